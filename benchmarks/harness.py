@@ -1,0 +1,86 @@
+"""What the benchmarks share: their arguments, a stopwatch, and how a figure is reported."""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Figure:
+    what: str
+    value: str
+    # The peer's figure from the same run, and the ratio between the two.
+    peer: str = ""
+    ratio: str = ""
+
+    def __str__(self) -> str:
+        return f"| {self.what} | {self.value} | {self.peer} | {self.ratio} |"
+
+
+@dataclass(frozen=True)
+class Setup:
+    # The folder of real data sets, and a folder of music files.
+    data: Path
+    music: Path | None
+    # Where generated inputs are kept between runs.
+    work: Path
+    # Generated inputs are this share of their full size.
+    scale: float
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    cpu_seconds: float
+    result: Any = None
+    peak_mb: float = 0.0
+
+
+def timed(call: Callable[[], Any]) -> Timing:
+    """Time a call in this process."""
+    wall, cpu = time.perf_counter(), time.process_time()
+    result = call()
+    return Timing(time.perf_counter() - wall, time.process_time() - cpu, result)
+
+
+def timed_process(*arguments: object) -> Timing:
+    """Time a program and its children; the result is its standard output."""
+    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
+        started = time.perf_counter()
+        process = subprocess.Popen(list(map(str, arguments)), stdout=out, stderr=err)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        process.returncode = os.waitstatus_to_exitcode(status)
+        out.seek(0)
+        err.seek(0)
+        if process.returncode:
+            raise RuntimeError(f"{arguments} failed: {err.read().decode()}")
+        cpu = usage.ru_utime + usage.ru_stime
+        return Timing(seconds, cpu, out.read().decode(), usage.ru_maxrss / 1024)
+
+
+def timed_command(catalog: Path, *arguments: object) -> Timing:
+    """Time a `bandkin` command."""
+    return timed_process(sys.executable, "-m", "bandkin", "--catalog", catalog, *arguments)
+
+
+def run(*benchmarks: Callable[[Setup], Iterable[Figure]]) -> None:
+    """Read the command line, and print the benchmarks' figures as one Markdown table."""
+    parser = argparse.ArgumentParser(description=sys.modules["__main__"].__doc__)
+    parser.add_argument("data", type=Path, help="the folder of real data sets")
+    parser.add_argument("--music", type=Path, help="a folder of music, as Artist/Title.ext")
+    parser.add_argument("--work", type=Path, default=Path(tempfile.gettempdir(), "bandkin-bench"))
+    parser.add_argument("--scale", type=float, default=1.0, help="shrink generated inputs")
+    setup = Setup(**vars(parser.parse_args()))
+    setup.work.mkdir(parents=True, exist_ok=True)
+    print("| Measure | bandkin | Peer | Ratio |\n|---|---|---|---|")
+    for benchmark in benchmarks:
+        for figure in benchmark(setup):
+            print(figure, flush=True)

@@ -1,0 +1,1 @@
+"""Clusters, peers, maps, attribution, playlists and evaluation."""

@@ -1,0 +1,104 @@
+"""Strings and sparse rows held in plain NumPy arrays, so that they can be memory-mapped."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Array = NDArray[Any]
+
+
+def offsets_of(lengths: ArrayLike) -> Array:
+    """Where each of a run of consecutive slices starts, and where the last one ends."""
+    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+
+
+def spans(starts: Array, lengths: Array) -> Array:
+    """The positions of many slices, joined."""
+    offsets = offsets_of(lengths)
+    positions: Array = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+    return positions
+
+
+@dataclass(frozen=True, eq=False)
+class Texts:
+    """A list of strings as one UTF-8 buffer. An empty string stands for a missing one."""
+
+    offsets: Array
+    utf8: Array
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> Texts:
+        encoded = [string.encode() for string in strings]
+        lengths = np.fromiter(map(len, encoded), np.int64, len(encoded))
+        return cls(offsets_of(lengths), np.frombuffer(b"".join(encoded), np.uint8))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, position: SupportsIndex) -> str:
+        at = position.__index__()
+        return self.utf8[self.offsets[at] : self.offsets[at + 1]].tobytes().decode()
+
+    def __iter__(self) -> Iterator[str]:
+        buffer = self.utf8.tobytes()
+        return (buffer[start:end].decode() for start, end in pairwise(self.offsets.tolist()))
+
+
+@dataclass(frozen=True, eq=False)
+class Sparse:
+    """A compressed sparse row matrix that is usable without importing SciPy."""
+
+    indptr: Array
+    indices: Array
+    data: Array
+    width: int
+
+    @classmethod
+    def of(cls, matrix: Any) -> Sparse:
+        """From any SciPy sparse matrix, as float32 with each row's columns in order."""
+        rows = matrix.tocsr().sorted_indices()
+        data = rows.data.astype(np.float32, copy=False)
+        return cls(rows.indptr, rows.indices, data, int(rows.shape[1]))
+
+    @classmethod
+    def from_sorted(
+        cls, rows: Array, columns: Array, values: Array, shape: tuple[int, int]
+    ) -> Sparse:
+        """From entries ordered by row; the order within a row is kept."""
+        indptr = offsets_of(np.bincount(rows, minlength=shape[0])).astype(np.int32)
+        return cls(indptr, columns.astype(np.int32), values.astype(np.float32), shape[1])
+
+    def __len__(self) -> int:
+        return len(self.indptr) - 1
+
+    def lengths(self) -> Array:
+        """The number of entries in each row."""
+        return np.diff(self.indptr)
+
+    def row(self, at: SupportsIndex) -> tuple[Array, Array]:
+        """One row's columns and values."""
+        start, end = self.indptr[at], self.indptr[at.__index__() + 1]
+        return self.indices[start:end], self.data[start:end]
+
+    def take(self, rows: Array) -> Sparse:
+        """The given rows, in the given order."""
+        starts = self.indptr[rows]
+        lengths = self.indptr[rows + 1] - starts
+        entries = spans(starts, lengths)
+        return Sparse(offsets_of(lengths), self.indices[entries], self.data[entries], self.width)
+
+    def scipy(self) -> csr_array:
+        """A SciPy copy, which may be changed in place."""
+        from scipy.sparse import csr_array
+
+        parts = (self.data, self.indices, self.indptr)
+        return csr_array(parts, shape=(len(self), self.width), copy=True)

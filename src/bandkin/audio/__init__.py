@@ -1,0 +1,1 @@
+"""Numerical audio feature extraction."""

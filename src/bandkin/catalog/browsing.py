@@ -1,0 +1,7 @@
+"""Browsing."""
+
+from bandkin.catalog.base import CatalogBase
+
+
+class BrowsingMethods(CatalogBase):
+    pass

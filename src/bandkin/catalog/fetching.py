@@ -1,0 +1,7 @@
+"""Fetching."""
+
+from bandkin.catalog.base import CatalogBase
+
+
+class FetchingMethods(CatalogBase):
+    pass

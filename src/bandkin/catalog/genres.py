@@ -1,0 +1,7 @@
+"""Genres."""
+
+from bandkin.catalog.base import CatalogBase
+
+
+class GenresMethods(CatalogBase):
+    pass

@@ -1,0 +1,7 @@
+"""Graph."""
+
+from bandkin.catalog.base import CatalogBase
+
+
+class GraphMethods(CatalogBase):
+    pass

@@ -1,0 +1,7 @@
+"""Importing."""
+
+from bandkin.catalog.base import CatalogBase
+
+
+class ImportingMethods(CatalogBase):
+    pass

@@ -1,0 +1,7 @@
+"""Lyrics."""
+
+from bandkin.catalog.base import CatalogBase
+
+
+class LyricsMethods(CatalogBase):
+    pass

@@ -1,0 +1,7 @@
+"""Maps."""
+
+from bandkin.catalog.base import CatalogBase
+
+
+class MapsMethods(CatalogBase):
+    pass

@@ -1,0 +1,7 @@
+"""Reports."""
+
+from bandkin.catalog.base import CatalogBase
+
+
+class ReportsMethods(CatalogBase):
+    pass

@@ -1,0 +1,7 @@
+"""Similarity."""
+
+from bandkin.catalog.base import CatalogBase
+
+
+class SimilarityMethods(CatalogBase):
+    pass

@@ -1,0 +1,7 @@
+"""Sound."""
+
+from bandkin.catalog.base import CatalogBase
+
+
+class SoundMethods(CatalogBase):
+    pass

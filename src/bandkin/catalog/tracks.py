@@ -1,0 +1,7 @@
+"""Tracks."""
+
+from bandkin.catalog.base import CatalogBase
+
+
+class TracksMethods(CatalogBase):
+    pass

@@ -1,0 +1,7 @@
+"""Upkeep."""
+
+from bandkin.catalog.base import CatalogBase
+
+
+class UpkeepMethods(CatalogBase):
+    pass

@@ -1,0 +1,1 @@
+"""Results as Plotly figures, for files and the explorer alike."""

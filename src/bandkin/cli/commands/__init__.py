@@ -1,0 +1,1 @@
+"""One module per family of commands; `bandkin.cli.app` lists them."""

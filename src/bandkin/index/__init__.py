@@ -1,0 +1,1 @@
+"""What is derived from the store, and the fusion that queries run on it."""

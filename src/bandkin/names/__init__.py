@@ -1,0 +1,1 @@
+"""Pure text rules: artist identity, credits, genre spelling, song versions and lyrics."""

@@ -1,0 +1,91 @@
+"""Keys under which two spellings of an artist's name count as equal, from strict to loose."""
+
+import re
+import unicodedata
+
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad\u200e\u200f\u202a\u202b\u202c"))
+_TYPOGRAPHY = str.maketrans(
+    dict.fromkeys("‐‑‒–—―−﹣-_", " ")
+    | dict.fromkeys("‘’‚‛ʼʻ`´′", "'")
+    | dict.fromkeys("“”„‟«»", '"')
+)
+# Letters that Unicode does not decompose into a base and an accent.
+_PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "æ": "ae", "œ": "oe", "đ": "d", "ð": "d", "ł": "l", "ı": "i", "þ": "th", "ё": "е"}
+)
+# Only after Latin and Greek letters: elsewhere a mark makes another letter (й, が, का).
+_ACCENTS = re.compile("(?<=[a-zø-ÿα-ω])[\u0300-\u036f]+")
+_QUALIFIER = re.compile(r"(?<=\S) \(([^()]+)\)$")
+_ARTICLE = re.compile(r"^the (?=\S)|, ?the(?=$| \()")
+_AND = re.compile(r" ?& ?(?:the )?| (?:\+|and) (?:the )?")
+
+# Credits that name nobody.
+_NOBODY = re.compile(
+    r"[<\[(]?(?:various(?: artists)?|v\.a\.|unknown artists?|no artist)[>\])]?|[<\[(]unknown[>\])]",
+    re.IGNORECASE,
+)
+
+
+def tidy(name: str) -> str:
+    """A name as it is stored: composed, on one line, without invisible characters."""
+    if not name.isascii():
+        name = unicodedata.normalize("NFC", name.translate(_INVISIBLE))
+    return " ".join(name.split())
+
+
+def names_nobody(credit: str) -> bool:
+    """Whether a track's credit is a placeholder such as "Various Artists"."""
+    return not credit or _NOBODY.fullmatch(credit) is not None
+
+
+def _folded(name: str) -> str:
+    if name.isascii():
+        if name.replace(" ", "").isalnum():
+            return " ".join(name.lower().split())
+    else:
+        name = unicodedata.normalize("NFKC", name.translate(_INVISIBLE).translate(_TYPOGRAPHY))
+    return " ".join(name.casefold().translate(_TYPOGRAPHY).split()) or name
+
+
+def _without_article(folded: str) -> str:
+    if "the" in folded:
+        folded = _ARTICLE.sub("", folded)
+    return _AND.sub("&", folded) if "&" in folded or "+" in folded or " and " in folded else folded
+
+
+def _without_qualifier(name: str) -> str:
+    return _QUALIFIER.sub("", name) if name.endswith(")") else name
+
+
+def qualifier(name: str) -> str:
+    """The "british band" of "Nirvana (British band)", or nothing."""
+    match = _QUALIFIER.search(_folded(name))
+    return match[1] if match else ""
+
+
+def exact_key(name: str) -> str:
+    """Equal across case, Unicode form, hyphens, quotes and spacing."""
+    return _folded(name).replace(" ", "")
+
+
+def article_key(name: str) -> str:
+    """Also equal across "The", and "&" for "and"."""
+    return _without_article(_folded(name)).replace(" ", "")
+
+
+def unqualified_key(name: str) -> str:
+    """Also equal with and without a qualifier in brackets."""
+    return _without_article(_without_qualifier(_folded(name))).replace(" ", "")
+
+
+def loose_key(name: str) -> str:
+    """Also equal across accents."""
+    key = unqualified_key(name)
+    if key.isascii():
+        return key
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFD", key))
+    return unicodedata.normalize("NFC", plain).translate(_PLAIN_LETTERS)
+
+
+# Each key joins all that the one before it joins.
+KEYS = (tidy, exact_key, article_key, unqualified_key, loose_key)

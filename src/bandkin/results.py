@@ -1,0 +1,149 @@
+"""What queries return: typed rows that print well and turn into a data frame."""
+
+from __future__ import annotations
+
+import csv
+import dataclasses
+import html
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any, Generic, TextIO, TypeVar, overload
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Row = TypeVar("Row")
+
+_PREVIEW_ROWS = 60
+
+# Text that a spreadsheet would run as a formula. Apostrophes that were there count too, so that
+# taking one off again restores the text.
+FORMULA_START = r"'*[=+\-@\t\r]"
+_is_formula = re.compile(FORMULA_START).match
+
+
+def cell_text(value: object) -> str:
+    """A value as a person would want to read it in a table."""
+    if value is None:
+        return ""
+    if isinstance(value, float):
+        return f"{value:,.0f}" if abs(value) >= 10_000 else f"{round(value, 3):g}"
+    if isinstance(value, int) and abs(value) >= 10_000:
+        return f"{value:,}"
+    return str(value)
+
+
+class Tabular(ABC):
+    """Anything with named columns and rows of plain values. Missing values are None."""
+
+    title: str = ""
+
+    @property
+    @abstractmethod
+    def columns(self) -> list[str]: ...
+
+    @abstractmethod
+    def cells(self) -> Iterator[tuple[Any, ...]]:
+        """Each row's values, in the order of `columns`."""
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    def records(self) -> list[dict[str, Any]]:
+        """The rows as flat dictionaries, as `--format json` prints them."""
+        columns = self.columns
+        return [dict(zip(columns, row, strict=True)) for row in self.cells()]
+
+    def to_pandas(self) -> pd.DataFrame:
+        import pandas as pd
+
+        return pd.DataFrame(list(self.cells()), columns=self.columns)
+
+    def write_csv(self, stream: TextIO) -> None:
+        """Write CSV in which no text can be taken for a formula."""
+        csv.writer(stream, lineterminator="\n").writerows(
+            [f"'{cell}" if isinstance(cell, str) and _is_formula(cell) else cell for cell in row]
+            for row in chain([self.columns], self.cells())
+        )
+
+    def _preview(self) -> tuple[list[list[str]], str]:
+        shown = [[cell_text(cell) for cell in row] for row in islice(self.cells(), _PREVIEW_ROWS)]
+        hidden = len(self) - len(shown)
+        return shown, f"… and {hidden:,} more rows" if hidden else ""
+
+    def __repr__(self) -> str:
+        shown, rest = self._preview()
+        grid = [self.columns, *shown]
+        widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
+        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in grid]
+        return "\n".join(filter(None, [self.title, *lines, rest]))
+
+    def _repr_html_(self) -> str:
+        def line(tag: str, row: Iterable[str]) -> str:
+            cells = (f'<{tag} style="text-align:left">{html.escape(text)}</{tag}>' for text in row)
+            return f"<tr>{''.join(cells)}</tr>"
+
+        shown, rest = self._preview()
+        body = "".join(line("td", row) for row in shown)
+        # The classes stop a notebook from reading "A$AP Rocky, Joey Bada$$" as mathematics.
+        return (
+            '<table class="tex2jax_ignore mathjax_ignore">'
+            f"<caption>{html.escape(self.title)}</caption>"
+            f"<thead>{line('th', self.columns)}</thead><tbody>{body}</tbody></table>{rest}"
+        )
+
+
+class Table(Tabular, Sequence[Row], Generic[Row]):
+    """A sequence of dataclass rows, with a column per field.
+
+    A field that holds a mapping becomes a column per key, after the `prefix` in the field's
+    metadata. A field whose metadata has `column=False` is for Python callers only. A result that
+    has more to tell than its rows is a subclass with further attributes.
+    """
+
+    def __init__(self, row_type: type[Row], rows: Iterable[Row], *, title: str = "") -> None:
+        self.row_type = row_type
+        self.rows = list(rows)
+        self.title = title
+
+    def _layout(self) -> dict[str, tuple[str, str | None]]:
+        """Each column's field and, for a mapping, its key."""
+        fields = dataclasses.fields(self.row_type)  # type: ignore[arg-type]
+        taken = {field.name for field in fields}
+        layout: dict[str, tuple[str, str | None]] = {}
+        for field in fields:
+            if not field.metadata.get("column", True):
+                continue
+            if not str(field.type).removeprefix("collections.abc.").startswith(("dict", "Mapping")):
+                layout[field.name] = (field.name, None)
+                continue
+            mappings: Iterable[Mapping[str, Any]] = (getattr(row, field.name) for row in self.rows)
+            for key in dict.fromkeys(key for mapping in mappings for key in mapping):
+                column = field.metadata.get("prefix", "") + key
+                # A user's metric may be called "rank" too.
+                layout[f"{column}_value" if column in taken else column] = (field.name, key)
+        return layout
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self._layout())
+
+    def cells(self) -> Iterator[tuple[Any, ...]]:
+        layout = self._layout().values()
+        for row in self.rows:
+            yield tuple(
+                getattr(row, name) if key is None else getattr(row, name).get(key)
+                for name, key in layout
+            )
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @overload
+    def __getitem__(self, position: int) -> Row: ...
+    @overload
+    def __getitem__(self, position: slice) -> list[Row]: ...
+    def __getitem__(self, position: int | slice) -> Row | list[Row]:
+        return self.rows[position]

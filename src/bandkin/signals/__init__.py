@@ -1,0 +1,1 @@
+"""Kinds of evidence that two artists are alike. Arrays in, arrays out."""

@@ -1,0 +1,51 @@
+"""What every signal provides, so that the fusion needs to know none of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from bandkin.arrays import Array, Sparse
+from bandkin.store.facts import Facts
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """One way of comparing artists: by the dot product of their rows, or a Gaussian kernel."""
+
+    name: str
+    weight: float
+    # The artists that have evidence, ascending. `strength` and the rows follow this order.
+    members: Array
+    # Above 0 and up to 1: how far each member's row can be trusted.
+    strength: Array
+    # Exactly one of the two, float32. Rows have unit length unless `gaussian`.
+    sparse: Sparse | None = None
+    dense: Array | None = None
+    # Compare dense rows by exp(-|a - b|² / 2).
+    gaussian: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """A signal fitted to a catalogue. A subclass adds what its explanations need."""
+
+    views: list[View]
+
+
+Model = TypeVar("Model", bound=Fitted)
+
+
+@dataclass(frozen=True)
+class Signal(Generic[Model]):
+    """A kind of evidence. Its module imports only NumPy until `fit` is called."""
+
+    name: str
+    # The topics of `Facts` that `fit` reads.
+    needs: tuple[str, ...]
+    model_type: type[Model]
+    # Gives no views if the catalogue has no such evidence.
+    fit: Callable[[Facts], Model]
+    # What two artists have in common, as a short lower-case phrase; empty if nothing.
+    explain: Callable[[Model, Facts, int, int], str]
+    # What to import to get this signal, to follow "Import ".
+    remedy: str

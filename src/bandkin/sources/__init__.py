@@ -1,0 +1,1 @@
+"""The outside world as batches of plain records."""

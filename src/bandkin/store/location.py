@@ -1,0 +1,58 @@
+"""Where a catalogue's store lies, and the lock that gives it to one process at a time."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from bandkin import progress
+from bandkin.errors import CatalogBusyError
+
+_PATIENCE_SECONDS = 600.0
+
+
+def store_file(folder: Path) -> Path:
+    return folder / "store.duckdb"
+
+
+def stamp(folder: Path) -> list[int]:
+    """Numbers that change whenever the store does; empty if there is none. Opens nothing."""
+    numbers = []
+    for suffix in ("", ".wal"):
+        with suppress(FileNotFoundError, NotADirectoryError):
+            status = Path(f"{store_file(folder)}{suffix}").stat()
+            numbers += [status.st_size, status.st_mtime_ns, status.st_ino]
+    return numbers
+
+
+@contextmanager
+def holding(folder: Path, purpose: str, *, patience: float = _PATIENCE_SECONDS) -> Iterator[None]:
+    """Hold the catalogue, waiting up to `patience` seconds for whoever has it."""
+    from filelock import FileLock, Timeout
+
+    folder.mkdir(parents=True, exist_ok=True)
+    lock, holder_file = FileLock(folder / "store.lock"), folder / "store.holder"
+
+    def holder() -> str:
+        with suppress(OSError):
+            return holder_file.read_text() or "another process"
+        return "another process"
+
+    try:
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            if patience:
+                progress.note(f"Waiting for {holder()}, which holds the catalogue.")
+            lock.acquire(timeout=patience)
+    except Timeout:
+        raise CatalogBusyError(
+            f"{folder} is held by {holder()}. Try again when that has finished."
+        ) from None
+    try:
+        # On a full disk the holder stays nameless, but can still read.
+        with suppress(OSError):
+            holder_file.write_text(f"process {os.getpid()} ({purpose})")
+        yield
+    finally:
+        lock.release()

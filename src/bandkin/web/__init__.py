@@ -1,0 +1,1 @@
+"""The local explorer, a thin caller of `Catalog`."""

@@ -1,0 +1,83 @@
+import csv
+import io
+import itertools
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from bandkin import Catalog
+from bandkin.cli.app import main
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_home(tmp_path_factory):
+    """No test may read or write the catalogue or caches of whoever runs it."""
+    home = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BANDKIN_CATALOG", str(home / "catalog"))
+        patch.setenv("BANDKIN_CACHE", str(home / "cache"))
+        yield
+
+
+@pytest.fixture
+def catalog(tmp_path):
+    """An empty catalogue, the one that `run` uses."""
+    return Catalog(tmp_path / "catalog")
+
+
+@pytest.fixture(scope="session")
+def starter(tmp_path_factory, private_home):
+    """The starter catalogue, shared by all tests: do not change it."""
+    catalog = Catalog(tmp_path_factory.mktemp("starter"))
+    catalog.import_("starter")
+    return catalog
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write a text file and return its path."""
+    numbers = itertools.count(1)
+
+    def write(text, name=None):
+        path = tmp_path / (name or f"table{next(numbers)}.csv")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+        return path
+
+    return write
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def rows(self):
+        """Standard output, read as CSV."""
+        assert self.code == 0, self.err
+        return list(csv.DictReader(io.StringIO(self.out)))
+
+
+@pytest.fixture
+def run(catalog, capsys):
+    """Run a command in this process, on the `catalog` fixture or on the one given."""
+
+    def run(*arguments, on=catalog):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            main(["--catalog", str(on.path), *map(str, arguments)])
+        return Outcome(stop.value.code, *capsys.readouterr())
+
+    return run
