@@ -7,6 +7,7 @@ from bandkin.catalog.graph import GraphMethods
 from bandkin.catalog.importing import ImportingMethods
 from bandkin.catalog.lyrics import LyricsMethods
 from bandkin.catalog.maps import MapsMethods
+from bandkin.catalog.playlists import PlaylistsMethods
 from bandkin.catalog.reports import ReportsMethods
 from bandkin.catalog.similarity import SimilarityMethods
 from bandkin.catalog.sound import SoundMethods
@@ -23,6 +24,7 @@ class Catalog(
     SimilarityMethods,
     GenresMethods,
     GraphMethods,
+    PlaylistsMethods,
     TracksMethods,
     MapsMethods,
     LyricsMethods,

@@ -29,7 +29,7 @@ COMMANDS: dict[str, Any] = {
     "path": "graph:path",
     "distances": "graph:distances",
     "map": "maps:map_",
-    "playlist": "tracks:playlist",
+    "playlist": "playlists:playlist",
     "identify": "lyrics:identify",
     "vocabulary": "lyrics:vocabulary",
     "report": "explorer:report",

@@ -1,0 +1,7 @@
+"""Playlists."""
+
+from bandkin.catalog.base import CatalogBase
+
+
+class PlaylistsMethods(CatalogBase):
+    pass
