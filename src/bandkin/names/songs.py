@@ -1,0 +1,61 @@
+"""Keys under which two titles are the same track, or versions of the same song."""
+
+import re
+import string
+import unicodedata
+
+_ASCII_MARKS = (string.punctuation + string.whitespace).encode()
+
+_VERSION = re.compile(
+    r"\b(?:re-?master\w*|remasterizad[oa]|live|en vivo|ao vivo|en directo|unplugged|acoustic"
+    r"|ac[uú]stic[oa]|edit|(?:re-?)?mix(?:ed)?|rmx|rework|dub|vip|bootleg|version|versi[oó]n"
+    r"|vers[aã]o|ver|mono|stereo|demo|instrumental|a ?capp?ella|karaoke|radio|single|extended"
+    r"|original|deluxe|bonus|explicit|clean|re-?recorded|recorded at|sessions?|take \d+|outtake"
+    r"|anniversary|edition|sped up|slowed|soundtrack|official|lyrics?|audio|video|visuali[sz]er"
+    r"|feat|ft|featuring|prod)\b|^\W*(?:with|from) "
+)
+_BRACKETED = re.compile(r"[(\[【][^()\[\]【】]*[)\]】]")
+_DASH = re.compile(r" [-–—] ")
+_GUESTS = re.compile(r" (?:feat\.?|ft\.|featuring) .*")
+_MAY_BE_VERSION = re.compile(r"[(\[【–—]| - | f(?:ea)?t")
+
+
+def _folded(title: str) -> str:
+    return title.lower() if title.isascii() else unicodedata.normalize("NFKC", title).casefold()
+
+
+def _key(folded: str) -> str:
+    folded = folded.replace("&", "and")
+    if folded.isascii():
+        key = folded.encode().translate(None, _ASCII_MARKS).decode()
+    else:
+        # Combining marks stay: in many scripts they are the vowels.
+        key = "".join(c for c in folded if c.isalnum() or unicodedata.category(c)[0] == "M")
+    # A title such as "?" or "..." is told from others by its punctuation alone.
+    return key or "".join(folded.split()) or folded
+
+
+def title_key(title: str) -> str:
+    """Equal across case, punctuation and spacing; empty only for an empty title."""
+    return _key(_folded(title))
+
+
+def _unless_version(brackets: re.Match[str]) -> str:
+    return "" if brackets.start() and _VERSION.search(brackets[0]) else brackets[0]
+
+
+def song_key(title: str) -> str:
+    """Also equal across remasters, live takes, edits, remixes and lists of guests.
+
+    Only what follows the title proper can mark a version, so "Live Forever" keeps its name, and
+    "(Part 2)" or "- Allegro" still tell two pieces apart.
+    """
+    folded = _folded(title)
+    if not _MAY_BE_VERSION.search(folded):
+        return _key(folded)
+    song, *suffixes = _DASH.split(_BRACKETED.sub(_unless_version, folded))
+    for suffix in suffixes:
+        if _VERSION.search(suffix):
+            break
+        song += suffix
+    return _key(_GUESTS.sub("", song)) or _key(folded)
