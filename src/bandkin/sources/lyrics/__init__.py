@@ -1,0 +1,1 @@
+"""Lyrics kept in files of their own: text, LRC and lyricsgenius JSON."""
