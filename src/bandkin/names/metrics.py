@@ -1,0 +1,54 @@
+"""What a metric's name says about it. Stored names are snake_case, such as `monthly_listeners`."""
+
+import re
+from collections.abc import Collection
+
+from bandkin.errors import InputError
+
+_AUDIENCE = re.compile(
+    r"(listener|follower|subscriber|scrobble|playcount|pageview|popularit|audience|shazam)"
+    r"|\b(fan|play|stream|view|like|listen|download|sub|sale|spin)s?\b|\b(reach|fanbase)\b"
+)
+_RANK = re.compile(r"\b(rank|ranks|ranking|position|pos|place|placing)\b")
+# A chart's "peak" is a position, while "peak listeners" is a count.
+_PEAK = re.compile(r"\b(chart peak|peak chart)\b|^(peak|pk)$")
+# Changes and ratios say nothing about the size of an audience.
+_DERIVED = re.compile(
+    r"\b(trend|change|growth|delta|diff|gain|gained|lost|new|ratio|rate|per|pct|percent|share)\b"
+)
+_WORD = re.compile(r"[^\W_]+")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+
+def _words(name: str) -> list[str]:
+    return _WORD.findall(_CAMEL_HUMP.sub(" ", name).casefold())
+
+
+def is_change(name: str) -> bool:
+    """Whether the metric is a change or a ratio, such as `daily_trend`."""
+    return _DERIVED.search(" ".join(_words(name))) is not None
+
+
+def lower_is_better(name: str) -> bool:
+    """Whether the metric is a position in a ranking, such as `chart_position` or `peak`."""
+    text = " ".join(_words(name))
+    return bool(_RANK.search(text) or _PEAK.search(text)) and not is_change(name)
+
+
+def is_audience(name: str) -> bool:
+    """Whether the metric measures the size of an audience, such as `followers`."""
+    text = " ".join(_words(name))
+    return bool(_AUDIENCE.search(text)) and not lower_is_better(name) and not is_change(name)
+
+
+def find_metric(typed: str, stored: Collection[str]) -> str:
+    """The one stored name that `typed` means: the same but for case and spacing, or part of it."""
+    if typed in stored:
+        return typed
+    words = _words(typed)
+    same = [name for name in stored if "".join(_words(name)) == "".join(words)]
+    found = same or [name for name in stored if words and set(words) <= set(_words(name))]
+    if len(found) == 1:
+        return found[0]
+    problem = f'"{typed}" fits several metrics' if found else f'There is no metric "{typed}"'
+    raise InputError(f"{problem}. Choose one of: {', '.join(sorted(found or stored))}.")

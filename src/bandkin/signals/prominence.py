@@ -1,0 +1,55 @@
+"""How well known each artist is, from whatever the catalogue holds."""
+
+import numpy as np
+
+from bandkin.arrays import Array
+from bandkin.names.metrics import is_audience
+from bandkin.store.facts import Facts
+
+NEEDS = ("metrics", "links", "tracks")
+
+# An audience figure says more about fame than links do, and links more than a count of tracks.
+_AUDIENCE_WEIGHT, _LINK_WEIGHT, _TRACK_WEIGHT = 2.0, 1.0, 0.5
+
+
+def percentiles(values: Array) -> Array:
+    """The share of the known values below each one, with ties counting half. NaN stays NaN."""
+    known = ~np.isnan(values)
+    _, groups, counts = np.unique(values[known], return_inverse=True, return_counts=True)
+    shares = np.full(len(values), np.nan)
+    shares[known] = ((np.cumsum(counts) - counts / 2) / max(len(groups), 1))[groups]
+    return shares
+
+
+def audience_metrics(facts: Facts) -> list[Array]:
+    """The latest values of each metric that measures an audience."""
+    return [metric.latest for name, metric in facts.metrics.by_name.items() if is_audience(name)]
+
+
+def link_counts(facts: Facts) -> Array:
+    """How many links of any kind lead to each artist, plus half of those that leave it."""
+    counts = np.zeros(len(facts.artists))
+    for links in facts.links.kinds.values():
+        counts += np.bincount(links.indices, minlength=len(counts)) + links.lengths() / 2
+    return counts
+
+
+def _track_totals(facts: Facts) -> Array:
+    """Each artist's tracks, where a hit counts as much as ten tracks of no known popularity."""
+    credits = facts.tracks.credits
+    worth = 1 + 9 * np.nan_to_num(percentiles(facts.tracks.popularity)) ** 2
+    return np.bincount(credits.indices, np.repeat(worth, credits.lengths()), len(facts.artists))
+
+
+def prominence(facts: Facts) -> Array:
+    """A float32 per artist, from 0 (nothing known) towards 1 (the best known)."""
+    # Fame is why a figure was collected, so here a missing one counts as a low one.
+    audiences = [np.nan_to_num(percentiles(values)) for values in audience_metrics(facts)]
+    parts = [(_AUDIENCE_WEIGHT, np.max(audiences, axis=0))] if audiences else []
+    for weight, counts in (_LINK_WEIGHT, link_counts(facts)), (_TRACK_WEIGHT, _track_totals(facts)):
+        if counts.any():
+            parts.append((weight, np.log1p(counts) / np.log1p(counts.max())))
+    if not parts:
+        return np.zeros(len(facts.artists), np.float32)
+    weights, scores = zip(*parts, strict=True)
+    return np.average(scores, axis=0, weights=weights).astype(np.float32)
