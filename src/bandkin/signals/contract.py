@@ -45,7 +45,20 @@ class Signal(Generic[Model]):
     model_type: type[Model]
     # Gives no views if the catalogue has no such evidence.
     fit: Callable[[Facts], Model]
-    # What two artists have in common, as a short lower-case phrase; empty if nothing.
-    explain: Callable[[Model, Facts, int, int], str]
+    # For each pair of artists from two arrays, what they have in common, as a short lower-case
+    # phrase; empty if nothing. Both artists are members of one of the views.
+    explain: Callable[[Model, Facts, Array, Array], list[str]]
     # What to import to get this signal, to follow "Import ".
     remedy: str
+
+
+def pair_by_pair(
+    explain: Callable[[Model, Facts, int, int], str],
+) -> Callable[[Model, Facts, Array, Array], list[str]]:
+    """Make a `Signal.explain` from a function that explains one pair."""
+
+    def explain_all(model: Model, facts: Facts, firsts: Array, seconds: Array) -> list[str]:
+        pairs = zip(firsts.tolist(), seconds.tolist(), strict=True)
+        return [explain(model, facts, first, second) for first, second in pairs]
+
+    return explain_all
