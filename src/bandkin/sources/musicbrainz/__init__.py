@@ -1,0 +1,1 @@
+"""MusicBrainz's artists, from its JSON dump or its web service."""

@@ -1,0 +1,59 @@
+"""Which of English Wikipedia's pages and categories say something about an artist.
+
+Titles have spaces and no namespace prefix. The patterns are also run by DuckDB, so they keep to
+the syntax that Python and RE2 share.
+"""
+
+import re
+
+TERMS = "Wikipedia's editors, CC BY-SA 4.0."
+
+
+def _any_of(*patterns: str) -> str:
+    return "|".join(f"(?:{pattern})" for pattern in patterns)
+
+
+MAINTENANCE_CATEGORY = _any_of(
+    r"^(?:All |Good |Featured |Spoken )?(?:[Aa]rticles|[Pp]ages)\b",
+    r"\b(?:[Aa]rticles?|[Pp]ages) (?:with|without|needing|lacking|using|containing|that|to be)\b",
+    r"\b(?:Wikipedia|Wikidata|WikiProject|Webarchive|BLP|CS1|[Tt]emplates?|[Ii]nfobox)\b",
+    r"^(?:Use [\w -]+ (?:dates|English|spelling)|EngvarB|Short description|Commons (?:category|link))",
+    r"^(?:Hidden|Tracking) categories|^(?:Official website|Biography with|AC with|Redirects) ",
+    r"^(?:Album ?chart|Single ?chart|Certification Table|Harv and Sfn|Interlanguage link) ",
+    r"^(?:Year|Date|Place) of (?:birth|death) (?:missing|unknown|uncertain)",
+    r" from (?:January|February|March|April|May|June|July|August|September|October|November"
+    r"|December) \d{4}$",
+    r"(?: stubs|\bstub articles|[Dd]isambiguation pages)$",
+)
+
+# Pages that citations, hatnotes and authority-control boxes link to, whatever the subject.
+UNTELLING_PAGE = _any_of(
+    r" \((?:identifier|disambiguation)\)$",
+    r"^(?:Main Page|Wayback Machine|Internet Archive|Archive\.today|WebCite|Wikidata|MusicBrainz)$",
+    r"^(?:ISBN|ISSN|OCLC|JSTOR|PubMed|PubMed Central|Semantic Scholar|WorldCat|Bibcode|ArXiv)$",
+    r"^International Standard (?:Book Number|Serial Number|Name Identifier)$",
+    r"^(?:Digital object identifier|Virtual International Authority File|Authority control)$",
+    r"^(?:Integrated Authority File|Library of Congress Control Number|Wikimedia Commons)$",
+)
+
+# Pages and categories that sit among artists, or cite their ids, but are about their work.
+ABOUT_WORKS = _any_of(
+    r"^Lists? of ",
+    r"\b(?:discography|discographies|videography|filmography)$",
+    r"\((?:[^()]* )?(?:album|EP|song|soundtrack|disambiguation)\)$",
+)
+
+
+def is_maintenance_category(title: str) -> bool:
+    """Whether a category is about the state of an article, not about its subject."""
+    return re.search(MAINTENANCE_CATEGORY, title) is not None
+
+
+def is_telling_mention(title: str) -> bool:
+    """Whether a link to this article says something about the artist whose page has it."""
+    return re.search(UNTELLING_PAGE, title) is None
+
+
+def is_about_works(title: str) -> bool:
+    """Whether an article is a list, a discography or a record, and so no artist."""
+    return re.search(ABOUT_WORKS, title) is not None
