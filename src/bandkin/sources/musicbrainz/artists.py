@@ -30,29 +30,35 @@ def add_artist(batch: BatchBuilder, artist: Entity, *, name: str | None = None) 
     if not _is_somebody(artist):
         return None
     name = name or artist["name"]
-    row = batch.artist(name, mbid=artist["id"], **_outside_ids(artist))
+    row = batch.artist(name, **outside_ids(artist))
+    describe(batch, row, artist, name=name)
+    for mbid, other in related(artist).items():
+        batch.add("links", source=row, target=batch.artist(other, mbid=mbid))
+    return row
 
-    spellings = [artist["name"], *(alias.get("name") for alias in _listed(artist, "aliases"))]
-    for alias in dict.fromkeys(spellings):
+
+def describe(batch: BatchBuilder, row: int, artist: Entity, *, name: str | None = None) -> None:
+    """Add aliases, attributes, genres and tags to the artist in `row`, who goes by `name`."""
+    for alias in dict.fromkeys(each.get("name") for each in [artist, *_listed(artist, "aliases")]):
         if alias and alias != name:
             batch.add("aliases", artist=row, alias=alias)
     for attribute, value in _attributes(artist).items():
         if value:
             batch.add("attributes", artist=row, attribute=attribute, value=value)
-
     genres = _votes(artist, "genres")
     for tag, votes in (_votes(artist, "tags") | genres).items():
-        batch.add(
-            "tags", artist=row, tag=tag, kind="genre" if tag in genres else "tag", weight=votes
-        )
+        kind = "genre" if tag in genres else "tag"
+        batch.add("tags", artist=row, tag=tag, kind=kind, weight=votes)
 
-    # A band lists a member once for each instrument and spell.
-    related = (relation.get("artist") for relation in _listed(artist, "relations"))
-    others = {other["id"]: other["name"] for other in related if other and _is_somebody(other)}
-    for mbid, other_name in others.items():
-        if mbid != artist["id"]:
-            batch.add("links", source=row, target=batch.artist(other_name, mbid=mbid))
-    return row
+
+def related(artist: Entity) -> dict[str, str]:
+    """The MusicBrainz id and name of each member, collaborator or other related artist, once."""
+    others = (relation.get("artist") for relation in _listed(artist, "relations"))
+    return {
+        other["id"]: other["name"]
+        for other in others
+        if other and _is_somebody(other) and other["id"] != artist.get("id")
+    }
 
 
 def _is_somebody(artist: Entity) -> bool:
@@ -81,9 +87,11 @@ def _attributes(artist: Entity) -> dict[str, str | None]:
     }
 
 
-def _outside_ids(artist: Entity) -> dict[str, str]:
-    """The ids of which the artist has exactly one."""
+def outside_ids(artist: Entity) -> dict[str, str]:
+    """The artist's id in each scheme in which there is exactly one."""
     found: dict[str, set[str]] = defaultdict(set)
+    if artist.get("id"):
+        found["mbid"].add(artist["id"].lower())
     for relation in _listed(artist, "relations"):
         address = (relation.get("url") or {}).get("resource") or ""
         for scheme, site in _ID_SITES.items():
