@@ -9,6 +9,8 @@ from hypothesis import HealthCheck, settings
 from bandkin import Catalog
 from bandkin.cli.app import main
 
+SERVICES = ("MUSICBRAINZ", "WIKIPEDIA", "LISTENBRAINZ", "SPOTIFY", "GENIUS", "LRCLIB", "YOUTUBE")
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -26,6 +28,9 @@ def private_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("BANDKIN_CATALOG", str(home / "catalog"))
         patch.setenv("BANDKIN_CACHE", str(home / "cache"))
+        # Nor may one reach a real service: nothing listens on this port.
+        for service in SERVICES:
+            patch.setenv(f"BANDKIN_{service}_URL", "http://127.0.0.1:9")
         yield
 
 

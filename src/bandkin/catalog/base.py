@@ -71,7 +71,7 @@ class CatalogBase:
         return self._reading().current()
 
     def _store(self, deliveries: Iterable[Delivery]) -> ImportSummary:
-        """Store deliveries in one transaction. The catalogue is held while they are iterated."""
+        """Store deliveries in one transaction. The catalogue is held only once all are read."""
         from bandkin.store import importing
 
         return importing.store_deliveries(self.path, deliveries)

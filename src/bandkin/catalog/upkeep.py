@@ -1,7 +1,117 @@
-"""Upkeep."""
+"""Looking after a catalogue: building ahead, correcting, removing and backing up."""
 
-from bandkin.catalog.base import CatalogBase
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bandkin import progress
+from bandkin.catalog.base import CatalogBase, PathLike
+from bandkin.errors import InputError
+from bandkin.index import lookup
+from bandkin.names.identity import tidy
+from bandkin.names.ids import NO_ID
+from bandkin.results import Table
+from bandkin.store.summary import SourceCounts
+
+if TYPE_CHECKING:
+    from bandkin.index.snapshot import Index
+    from bandkin.store.editing import Pick
 
 
 class UpkeepMethods(CatalogBase):
-    pass
+    def build(self, *, afresh: bool = False) -> None:
+        """Build now what `similar`, `search` and `peers` would build on first use."""
+        from bandkin.analysis import peers
+        from bandkin.index import fusion, search
+
+        if afresh:
+            self._reading().discard()
+        index = self._index()
+        fusion.prepare(index)
+        search.search_tables(index)
+        peers.prepare(index)
+
+    def alias(self, name: str, other: str, *, part: bool = False, genre: bool = False) -> None:
+        """Make `other` the same artist as `name`, which is the one printed; or `part` the two.
+
+        With `genre`, the two are spellings of a genre. `other` need not be imported yet.
+        """
+        from bandkin.store import editing
+
+        name, other = tidy(name), tidy(other)
+        if not name or not other or name == other:
+            raise InputError("Give two different names.")
+        if genre:
+            self._alias_genre(name, other, part=part)
+            return
+        index = self._index()
+        first = _pick(index, name, must_exist=not part)
+        second = _pick(index, other, must_exist=False)
+        if first == second:
+            second = editing.Pick(other)
+        editing.rule(self.path, first, second, same=not part)
+
+    def _alias_genre(self, name: str, other: str, *, part: bool) -> None:
+        aliases = self._index().facts.settings.sections.get("genre_aliases", {})
+        if part and other not in aliases:
+            raise InputError(f'You have not made "{other}" an alias of a genre.')
+        if part:
+            self._remember("genre_aliases", {other: None})
+            return
+        # Aliases never chain: all point at the genre itself.
+        genre = name if aliases.get(name) == other else aliases.get(name, name)
+        moved = {alias: genre for alias, target in aliases.items() if target == other}
+        self._remember("genre_aliases", moved | {other: genre, genre: None})
+
+    def remove(self, what: PathLike, *, dry_run: bool = False) -> Table[SourceCounts]:
+        """Take out a source (a path, file name or service) or an artist, and say what went.
+
+        With `dry_run`, only say what would go.
+        """
+        from bandkin.store import editing
+
+        index, text = self._index(), str(what)
+        sources = [source.source for source in index.facts.sources.listed]
+        named = {text, str(Path(text).expanduser().resolve())}.intersection(sources)
+        if not named and not lookup.matches(index.facts.artists, text):
+            named = {source for source in sources if Path(source).name == text}
+        if len(named) > 1:
+            raise InputError(f'"{text}" could be {" or ".join(sorted(named))}. Give the full path.')
+        if named:
+            removed = editing.remove_source(self.path, named.pop(), dry_run=dry_run)
+        else:
+            handle = index.facts.artists.handle(lookup.find(index, text))
+            removed = editing.remove_artist(self.path, handle, dry_run=dry_run)
+        return Table(SourceCounts, [removed], title="This would go:" if dry_run else "Removed:")
+
+    def backup(self, file: PathLike) -> None:
+        """Write all that cannot be rebuilt to one zip file."""
+        from bandkin.store.backup import write_backup
+
+        write_backup(self.path, Path(file))
+
+    def restore(self, file: PathLike, *, replace: bool = False) -> None:
+        """Make this catalogue what it was at a backup. A store that is replaced is kept aside."""
+        from bandkin.store.backup import restore_backup
+
+        if kept := restore_backup(self.path, Path(file), replace=replace):
+            progress.note(f"The catalogue that was here is kept in {kept}.")
+
+
+def _pick(index: Index, text: str, *, must_exist: bool) -> Pick:
+    """The stored spelling that `text` means, with an id where spelling does not settle it."""
+    from bandkin.store.editing import Pick
+
+    artists = index.facts.artists
+    name, bracket, picked = text.removesuffix("]").rpartition(" [")
+    if bracket and lookup.spellings(artists, name):
+        return Pick(name, "" if picked == NO_ID else picked)
+    if not must_exist and not lookup.matches(artists, text):
+        return Pick(text)
+    artist = lookup.find(index, text)
+    if (artist, text) in lookup.spellings(artists, text):
+        return Pick(text)
+    if artists.handles[artist]:
+        return _pick(index, artists.handles[artist], must_exist=True)
+    return Pick(artists.names[artist])

@@ -13,6 +13,7 @@ from bandkin import Catalog, progress
 from bandkin.cli.terminal import printable
 from bandkin.files import replacing
 from bandkin.results import Tabular, cell_text
+from bandkin.store.summary import ImportSummary
 
 # Rich takes seconds to lay out more rows than this.
 _RICH_ROWS = 300
@@ -56,6 +57,16 @@ def show(ctx: typer.Context, result: Tabular, format: Format | None) -> None:
             _print_json(result)
         case Format.table:
             _print_table(result)
+
+
+def show_import(ctx: typer.Context, summary: ImportSummary, format: Format | None) -> None:
+    """Print what an import or a fetch understood, added, joined and skipped."""
+    for line in summary.notes:
+        if chosen_format(ctx, format) == Format.table:
+            print(printable(line))
+        else:
+            progress.note(line)
+    show(ctx, summary, format)
 
 
 def save_plot(path: Path, page: str) -> None:

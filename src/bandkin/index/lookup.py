@@ -21,19 +21,24 @@ def _entries(artists: Artists, key: str) -> range:
     return range(first, bisect_right(artists.keys, key, first))
 
 
+def spellings(artists: Artists, text: str) -> list[tuple[int, str]]:
+    """Each stored spelling that matches `text` loosely, after its artist."""
+    return [
+        (int(artists.key_artists[entry]), artists.key_spellings[entry])
+        for entry in _entries(artists, loose_key(text))
+    ]
+
+
 def matches(artists: Artists, text: str) -> list[int]:
     """The artists that `text` names most exactly: one, several namesakes, or none."""
     text = tidy(text)
     if text.endswith("]"):
-        for entry in _entries(artists, loose_key(text.rpartition(" [")[0])):
-            if artists.handles[artist := int(artists.key_artists[entry])] == text:
+        for artist, _ in spellings(artists, text.rpartition(" [")[0]):
+            if artists.handles[artist] == text:
                 return [artist]
-    spellings = [
-        (int(artists.key_artists[entry]), artists.key_spellings[entry])
-        for entry in _entries(artists, loose_key(text))
-    ]
-    names = [(artist, artists.names[artist]) for artist, _ in spellings]
-    for key, candidates in product(KEYS, (names, spellings)):
+    alike = spellings(artists, text)
+    names = [(artist, artists.names[artist]) for artist, _ in alike]
+    for key, candidates in product(KEYS, (names, alike)):
         wanted = key(text)
         if found := {artist for artist, spelling in candidates if key(spelling) == wanted}:
             return sorted(found)

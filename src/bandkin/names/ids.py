@@ -4,6 +4,8 @@ import re
 from urllib.parse import unquote
 
 ID_SCHEMES = ("mbid", "spotify", "wikipedia", "wikidata")
+# Stands where the id would, in the handle of a namesake that has none.
+NO_ID = "no id"
 
 _UUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
 _FORMS = {

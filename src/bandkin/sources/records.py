@@ -69,7 +69,7 @@ COLUMNS: dict[str, dict[str, pa.DataType]] = {
 Batch = Mapping[str, pa.Table]
 
 
-def table(kind: str, **columns: Any) -> pa.Table:
+def table(kind: str, /, **columns: Any) -> pa.Table:
     """One table of a batch, from columns given as lists, NumPy arrays or Arrow arrays."""
     types = COLUMNS[kind]
     if unknown := columns.keys() - types.keys():
@@ -94,7 +94,7 @@ class BatchBuilder:
         self._rows: dict[str, list[dict[str, Any]]] = defaultdict(list)
         self._artists: dict[tuple[Any, ...], int] = {}
 
-    def add(self, kind: str, **values: Any) -> int:
+    def add(self, kind: str, /, **values: Any) -> int:
         """Add a record and return its row number."""
         self._rows[kind].append(values)
         return len(self._rows[kind]) - 1
@@ -139,6 +139,8 @@ class Delivery:
     date: str | None = None
     # Who is to be credited, and on what terms.
     terms: str = ""
+    # Of a file's content and the options, so that importing it again can be passed over.
+    digest: str | None = None
     # Sentences for the summary: how the input was read, and what it lacks.
     understood: list[str] = field(default_factory=list)
     # Reason, and how many rows or files were left out for it.

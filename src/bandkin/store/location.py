@@ -15,12 +15,18 @@ def store_file(folder: Path) -> Path:
     return folder / "store.duckdb"
 
 
+def store_files(folder: Path) -> list[Path]:
+    """The store, and its write-ahead log if a process has left one."""
+    store = store_file(folder)
+    return [path for path in (store, Path(f"{store}.wal")) if path.exists()]
+
+
 def stamp(folder: Path) -> list[int]:
     """Numbers that change whenever the store does; empty if there is none. Opens nothing."""
     numbers = []
-    for suffix in ("", ".wal"):
-        with suppress(FileNotFoundError, NotADirectoryError):
-            status = Path(f"{store_file(folder)}{suffix}").stat()
+    for path in store_files(folder):
+        with suppress(FileNotFoundError):
+            status = path.stat()
             numbers += [status.st_size, status.st_mtime_ns, status.st_ino]
     return numbers
 

@@ -1,0 +1,113 @@
+"""Search as you type: names that start with the text, or share most of its letter triples."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandkin.arrays import Array, Texts, spans
+from bandkin.index.lookup import matches
+from bandkin.index.snapshot import Index
+from bandkin.names.identity import loose_key
+from bandkin.names.ids import ID_KEY_MARK
+from bandkin.signals import prominence
+from bandkin.store.facts import Facts
+
+# Bounds on the work of one search, whatever the size of the catalogue.
+_POSTINGS_READ = 400_000
+_SHORTLIST = 300
+_LEAST_LIKENESS = 62
+# Out of 100: how much fame may lift an artist over a closer spelling.
+_FAME_POINTS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class SearchTables:
+    # Sorted triples of bytes, and for each the look-up entries whose key holds it.
+    triples: Array
+    offsets: Array
+    entries: Array
+    fame: Array
+
+
+def _triples(keys: Texts, first: int = 0) -> tuple[Array, Array]:
+    """Each run of three bytes in the keys from `first` on, and its key. Starts are padded."""
+    offsets = keys.offsets[first:] - keys.offsets[first]
+    letters = keys.utf8[keys.offsets[first] :].astype(np.int32)
+    owners = np.repeat(np.arange(first, len(keys), dtype=np.int32), np.diff(offsets))
+    triples = letters.copy()
+    for back in (1, 2):
+        same_key = owners[back:] == owners[:-back]
+        triples[back:] |= (letters[:-back] << 8 * back) * same_key
+    return triples, owners
+
+
+def _build(facts: Facts) -> SearchTables:
+    keys = facts.artists.keys
+    triples, owners = _triples(keys, bisect_left(keys, chr(ord(ID_KEY_MARK) + 1)))
+    pairs = np.sort(triples.astype(np.int64) << 32 | owners)
+    triples = (pairs >> 32).astype(np.int32)
+    starts = np.flatnonzero(np.diff(triples, prepend=-1))
+    offsets = np.append(starts, len(pairs))
+    return SearchTables(
+        triples[starts], offsets, pairs.astype(np.int32), prominence.prominence(facts)
+    )
+
+
+def search_tables(index: Index) -> SearchTables:
+    return index.derived(
+        "search", SearchTables, lambda: _build(index.facts), needs=prominence.NEEDS
+    )
+
+
+def _best(items: Array, scores: Array) -> Array:
+    return (
+        items
+        if len(items) <= _SHORTLIST
+        else items[np.argpartition(-scores, _SHORTLIST)[:_SHORTLIST]]
+    )
+
+
+def search(index: Index, text: str, n: int) -> list[int]:
+    """Up to `n` artists, exact matches first, then by likeness of spelling and by fame."""
+    from rapidfuzz import fuzz
+
+    artists, tables, key = index.facts.artists, search_tables(index), loose_key(text).strip()
+    if not key:
+        return []
+
+    def fame(entries: Array) -> Array:
+        return tables.fame[artists.key_artists[entries]]
+
+    first = bisect_left(artists.keys, key)
+    starting = np.arange(first, bisect_left(artists.keys, key + "\U0010ffff", first))
+
+    known = np.intersect1d(_triples(Texts.of([key]))[0], tables.triples)
+    at = np.searchsorted(tables.triples, known)
+    lengths = tables.offsets[at + 1] - tables.offsets[at]
+    rarest = np.argsort(lengths, kind="stable")
+    rarest = rarest[np.cumsum(lengths[rarest]) <= _POSTINGS_READ]
+    postings = tables.entries[spans(tables.offsets[at[rarest]], lengths[rarest])]
+    sharing, shared = np.unique(postings, return_counts=True)
+    excess = np.abs(artists.keys.offsets[sharing + 1] - artists.keys.offsets[sharing] - len(key))
+
+    scores: dict[int, float] = {}
+    shortlists = [
+        _best(starting, fame(starting)),
+        _best(sharing, shared + fame(sharing) - excess / 9),
+    ]
+    for entry in np.union1d(*shortlists).tolist():
+        other = artists.keys[entry]
+        likeness = max(
+            fuzz.ratio(key, other),
+            90 * other.startswith(key),
+            80 * (key in other and len(key) > 2),
+            0.85 * fuzz.ratio(key, other[: len(key)]),
+        )
+        if likeness >= _LEAST_LIKENESS:
+            artist = int(artists.key_artists[entry])
+            score = likeness + _FAME_POINTS * float(tables.fame[artist])
+            scores[artist] = max(score, scores.get(artist, 0))
+    for artist in matches(artists, text):
+        scores[artist] = 200 + float(tables.fame[artist])
+    return sorted(scores, key=lambda artist: (-scores[artist], artist))[:n]

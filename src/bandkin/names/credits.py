@@ -1,0 +1,80 @@
+"""Splitting a track's credit into artists, by rule and by what else is known."""
+
+import re
+from collections.abc import Callable
+
+from bandkin.names.identity import names_nobody
+
+Evidence = Callable[[str], bool]
+
+# After one of these come guests. The look-ahead spares "Little Feat & Friends".
+_GUESTS = re.compile(r" [(\[]?(?:featuring |f(?:ea)?t\. ?|f(?:ea)?t )(?!& |and |/ )", re.IGNORECASE)
+# No name holds these, bar a known few. A comma without a space counts, unless it groups digits.
+_CERTAIN = re.compile(r"( ?[;；、，] ?| [/|·•] |(?<![\d\\]),(?! )|(?<=\d),(?! |\d{3}\b))")
+# These are as common inside a name as between names.
+_DOUBTFUL = re.compile(
+    r"((?<!\\), (?!(?:jr|sr|inc|ii|iii|the)\.?(?:$|,| &))(?:& |and )?"
+    r"| (?:&|\+|and|x|×|with|vs\.?|y|et|und) |/)",
+    re.IGNORECASE,
+)
+# Nobody's name has more parts than this, so longer runs need no look-up.
+_LONGEST_RUN = 6
+
+
+def may_be_several(credit: str) -> bool:
+    """Whether a credit holds anything that could separate two artists."""
+    return "\\," in credit or any(rule.search(credit) for rule in (_GUESTS, _CERTAIN, _DOUBTFUL))
+
+
+def split_credit(credit: str, known: Evidence) -> list[str]:
+    """The artists in a credit, in order. `known` says whether a name is that of one artist."""
+    if known(credit):
+        return [credit]
+    artists = []
+    # An escaped comma shows that the plain ones separate.
+    commas_separate = "\\," in credit
+    for position, group in enumerate(_GUESTS.split(credit)):
+        guests = position > 0
+        if guests and group.count(")") + group.count("]") > group.count("(") + group.count("["):
+            group = re.sub(r"[)\]]([^)\]]*)$", r"\1", group)
+        for part in _runs(_CERTAIN, group, known)[0]:
+            artists += _split_doubtful(part, known, eager=guests or commas_separate)
+    names = (name.replace("\\,", ",").strip() for name in artists)
+    return list(dict.fromkeys(name for name in names if not names_nobody(name)))
+
+
+def _runs(separator: re.Pattern[str], text: str, known: Evidence) -> tuple[list[str], list[str]]:
+    """The parts of `text` and the separators between them, with known names kept whole."""
+    tokens = separator.split(text)
+    parts, separators = [], []
+    start = 0
+    while start < len(tokens):
+        ends = range(min(len(tokens), start + 2 * _LONGEST_RUN - 1), start + 1, -2)
+        end = next((end for end in ends if known("".join(tokens[start:end]))), start + 1)
+        parts.append("".join(tokens[start:end]))
+        separators += tokens[end : end + 1]
+        start = end + 1
+    return parts, separators
+
+
+def _split_doubtful(text: str, known: Evidence, *, eager: bool) -> list[str]:
+    parts, separators = _runs(_DOUBTFUL, text, known)
+    recognised = sum(map(known, parts))
+    if not separators or recognised == len(parts):
+        return parts
+    between_commas = [parts[0]]
+    for separator, part in zip(separators, parts[1:], strict=True):
+        if separator == ", ":
+            between_commas.append(part)
+        else:
+            between_commas[-1] += separator + part
+    if len(between_commas) == 1:
+        return parts if eager and recognised else [text]
+    # "A, B & C" is how bands are named, and "A, B, C" is how lists are written.
+    if separators[-1] != ", " and not eager:
+        is_list = recognised >= 2
+    else:
+        is_list = eager or len(between_commas) > 2 or any(map(known, between_commas))
+    if not is_list:
+        return [text]
+    return [name for item in between_commas for name in _split_doubtful(item, known, eager=True)]

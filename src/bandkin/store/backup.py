@@ -1,0 +1,80 @@
+"""A catalogue as one zip file: the store, and the saved analysis of music."""
+
+import datetime
+import shutil
+import sqlite3
+import tempfile
+import zipfile
+import zlib
+from contextlib import closing
+from pathlib import Path
+
+from bandkin.errors import CatalogError, InputError, MissingDataError
+from bandkin.files import replacing
+from bandkin.store import database, location
+
+# Hours of work for a large collection. The rest of the cache can be fetched again.
+_SOUND_CACHE = "cache/sound.sqlite"
+
+
+def _check(store: Path) -> None:
+    """Read every stored value, which makes DuckDB verify its checksums."""
+    with database.opened(store.parent) as connection:
+        for (table,) in connection.execute("SHOW TABLES").fetchall():
+            connection.execute(f"SELECT max(hash(stored)) FROM {database.quoted(table)} AS stored")
+
+
+def write_backup(folder: Path, target: Path) -> None:
+    store = location.store_file(folder)
+    if not store.exists():
+        raise MissingDataError(f"There is no catalogue in {folder} to back up.")
+    if target.exists() and not zipfile.is_zipfile(target):
+        raise InputError(f"{target} exists and is no backup. Name a new file, such as backup.zip.")
+    with location.holding(folder, "backup"), replacing(target) as aside:
+        # A good backup must never give way to a copy of a damaged store.
+        _check(store)
+        with zipfile.ZipFile(aside, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for path in location.store_files(folder):
+                archive.write(path, path.name)
+            if (folder / _SOUND_CACHE).exists():
+                with tempfile.TemporaryDirectory() as work:
+                    copy = Path(work, "copy")
+                    with closing(sqlite3.connect(folder / _SOUND_CACHE)) as cache:
+                        cache.execute("VACUUM INTO ?", [str(copy)])
+                    archive.write(copy, _SOUND_CACHE)
+
+
+def restore_backup(folder: Path, backup: Path, *, replace: bool) -> Path | None:
+    """Put a backup in place. Returns where the store that it replaced is kept, if there was one."""
+    store = location.store_file(folder)
+    with location.holding(folder, "restore"), tempfile.TemporaryDirectory(dir=folder) as work:
+        if store.exists() and not replace:
+            raise InputError(
+                f"{folder} holds a catalogue. Add --replace, or use another --catalog."
+            )
+        unpacked = location.store_file(Path(work))
+        try:
+            with zipfile.ZipFile(backup) as archive:
+                extras = {f"{store.name}.wal", _SOUND_CACHE}.intersection(archive.namelist())
+                archive.extractall(work, [store.name, *extras])
+        except (zipfile.BadZipFile, KeyError, zlib.error, EOFError) as error:
+            raise InputError(f"{backup} is no bandkin backup, or is damaged.") from error
+        try:
+            _check(unpacked)
+        except CatalogError as error:
+            raise InputError(f"{backup} cannot be restored: {error}") from error
+        with database.scratch() as connection, database.transaction(connection, Path(work)):
+            pass  # Folds a write-ahead log into the file, so that one rename restores it all.
+
+        kept = None
+        if store.exists():
+            kept = folder / f"replaced-{datetime.datetime.now():%Y%m%d-%H%M%S-%f}"
+            kept.mkdir()
+            for path in location.store_files(folder):
+                shutil.copy2(path, kept)
+        Path(f"{store}.wal").unlink(missing_ok=True)
+        unpacked.replace(store)
+        if _SOUND_CACHE in extras and not (folder / _SOUND_CACHE).exists():
+            (folder / _SOUND_CACHE).parent.mkdir(exist_ok=True)
+            Path(work, _SOUND_CACHE).replace(folder / _SOUND_CACHE)
+        return kept

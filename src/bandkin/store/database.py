@@ -1,0 +1,143 @@
+"""Opening the store: its format, its migrations, and transactions."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from bandkin import progress
+from bandkin.errors import CatalogError
+from bandkin.files import ASIDE_SUFFIX, replacing
+from bandkin.store import location, schema
+
+Connection = duckdb.DuckDBPyConnection
+
+_FAULTS = (
+    duckdb.IOException,
+    duckdb.FatalException,
+    duckdb.InternalException,
+    duckdb.SerializationException,
+    duckdb.TransactionException,
+)
+_RESTORE = "Put a backup in its place with `bandkin restore FILE --replace`."
+
+
+@contextmanager
+def scratch() -> Iterator[Connection]:
+    """An empty database in memory, to which a store can be attached."""
+    with tempfile.TemporaryDirectory(prefix="bandkin-") as spill:
+        settings: dict[str, Any] = {"temp_directory": spill, "autoinstall_known_extensions": False}
+        with closing(duckdb.connect(config=settings)) as connection:
+            connection.execute("SET enable_progress_bar = false")
+            try:
+                yield connection
+            except duckdb.OutOfMemoryException as error:
+                raise MemoryError from error
+            except RuntimeError as error:
+                if isinstance(error.__cause__, KeyboardInterrupt):
+                    raise error.__cause__ from None
+                raise
+
+
+def value(connection: Connection, query: str, *parameters: object) -> Any:
+    """The first cell of a query's result, or None if it has no rows."""
+    row = connection.execute(query, parameters).fetchone()
+    return row[0] if row else None
+
+
+def quoted(identifier: str) -> str:
+    """Any text as the name of a column or table."""
+    return '"' + identifier.replace('"', '""') + '"'
+
+
+def literal(text: str) -> str:
+    """Any text as an SQL string, for the places that take no parameter."""
+    return "'" + text.replace("'", "''") + "'"
+
+
+@contextmanager
+def _attached(connection: Connection, file: Path, *, writable: bool) -> Iterator[None]:
+    mode = "READ_WRITE" if writable else "READ_ONLY"
+    connection.execute(f"ATTACH {literal(str(file))} AS store (TYPE duckdb, {mode}); USE store")
+    yield
+    connection.execute("USE memory; DETACH store")
+
+
+def stored_format(connection: Connection, file: Path) -> int:
+    """The format of a store that this release can read. Never writes to the file."""
+    try:
+        with _attached(connection, file, writable=False):
+            version = int(value(connection, "SELECT version FROM format"))
+    except (duckdb.Error, TypeError) as error:
+        if "lock" in str(error).split():
+            raise CatalogError(f"{file} is open in another program. Close it there.") from error
+        raise CatalogError(
+            f"{file} is damaged or no bandkin store, and has been left as it is. {_RESTORE}"
+        ) from error
+    if version > len(schema.STEPS):
+        raise CatalogError(
+            f"{file} has format {version}, from a newer bandkin; this one reads up to format "
+            f"{len(schema.STEPS)}. Upgrade bandkin."
+        )
+    return version
+
+
+@contextmanager
+def _faults_explained(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except _FAULTS as error:
+        cause = str(error).splitlines()[0]
+        remedy = (
+            "Free some space and try again."
+            if any(sign in cause for sign in ("No space", "too large", "quota"))
+            else f"If it is damaged: {_RESTORE}"
+        )
+        raise CatalogError(f"Cannot use {file}; nothing was changed. {cause} {remedy}") from error
+
+
+@contextmanager
+def transaction(connection: Connection, folder: Path) -> Iterator[None]:
+    """Attach the store, created or migrated as needed, and commit if the body succeeds.
+
+    The caller holds the catalogue, and closes the connection after a failure.
+    """
+    file = location.store_file(folder)
+    with _faults_explained(file), ExitStack() as stack:
+        for abandoned in folder.glob(f".{file.name}.*{ASIDE_SUFFIX}*"):
+            abandoned.unlink()
+        version = stored_format(connection, file) if file.exists() else 0
+        if 0 < version < len(schema.STEPS):
+            kept = folder / f"store.format-{version}.duckdb"
+            with replacing(kept) as aside:
+                shutil.copyfile(file, aside)
+            progress.note(f"Upgrading the catalogue's format; the old store is kept as {kept}.")
+        # A new store appears only once its first import is whole.
+        target = file if version else stack.enter_context(replacing(file))
+        stack.enter_context(_attached(connection, target, writable=True))
+        connection.begin()
+        for step in schema.STEPS[version:]:
+            connection.execute(step)
+            connection.execute("UPDATE format SET version = version + 1")
+        yield
+        connection.commit()
+        if not version:
+            connection.execute("CHECKPOINT store")
+
+
+@contextmanager
+def opened(folder: Path) -> Iterator[Connection]:
+    """The store, for reading. The caller holds the catalogue."""
+    file = location.store_file(folder)
+    with scratch() as connection, _faults_explained(file):
+        if stored_format(connection, file) < len(schema.STEPS):
+            from bandkin.store.resolving import resolve
+
+            with transaction(connection, folder):
+                resolve(connection)
+        with _attached(connection, file, writable=False):
+            yield connection

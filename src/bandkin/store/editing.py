@@ -1,0 +1,165 @@
+"""Changes that the user makes by hand: settings, rulings on names, and removals."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from bandkin.errors import InputError, MissingDataError
+from bandkin.names.ids import ID_SCHEMES
+from bandkin.store import database, location, merging
+from bandkin.store.database import Connection, value
+from bandkin.store.resolving import WRITTEN_ID, resolve
+from bandkin.store.schema import ARTIST_FACTS, TRACK_FACTS
+from bandkin.store.summary import SourceCounts
+
+
+@dataclass(frozen=True)
+class Pick:
+    """A spelling; `id` picks among its namesakes, and is empty for the one that has none."""
+
+    name: str
+    id: str | None = None
+
+
+class _Rehearsed(Exception):
+    """Ends a transaction without committing it."""
+
+
+@contextmanager
+def _changing(folder: Path, purpose: str) -> Iterator[Connection]:
+    if not location.stamp(folder):
+        raise MissingDataError(
+            f"There is no catalogue in {folder} to change. Import something first, such as "
+            "`bandkin import starter`."
+        )
+    with (
+        database.scratch() as connection,
+        location.holding(folder, purpose),
+        database.transaction(connection, folder),
+    ):
+        yield connection
+
+
+def remember(folder: Path, section: str, values: Mapping[str, str | None]) -> None:
+    with _changing(folder, "settings") as connection:
+        for key, setting in values.items():
+            connection.execute("DELETE FROM settings WHERE section = ? AND key = ?", [section, key])
+            if setting is not None:
+                connection.execute("INSERT INTO settings VALUES (?, ?, ?)", [section, key, setting])
+
+
+def _artists_of(connection: Connection, pick: Pick) -> set[int]:
+    rows = connection.execute(
+        f"""SELECT artist FROM identities JOIN names USING (name_id) WHERE spelling = $1 AND (
+            $2 IS NULL OR $2 = coalesce({WRITTEN_ID}, '')
+            OR $2 IN (mbid, spotify, wikidata, 'wikipedia:' || wikipedia))""",
+        [pick.name, pick.id],
+    )
+    return {artist for (artist,) in rows.fetchall()}
+
+
+def rule(folder: Path, first: Pick, second: Pick, *, same: bool) -> None:
+    """Record that two names are one artist, or two, in place of any earlier word on them."""
+    with _changing(folder, "alias") as connection:
+        for one, other in [(first, second), (second, first)]:
+            connection.execute(
+                """DELETE FROM rulings WHERE name = $1 AND other_name = $3
+                AND coalesce(id = $2, true) AND coalesce(other_id = $4, true)""",
+                [one.name, one.id, other.name, other.id],
+            )
+        connection.execute(
+            "INSERT INTO rulings VALUES (?, ?, ?, ?, ?)",
+            [same, first.name, first.id, second.name, second.id],
+        )
+        resolve(connection)
+        if not same and _artists_of(connection, first) & _artists_of(connection, second):
+            raise InputError(
+                f'"{first.name}" and "{second.name}" are still one artist, through a third name '
+                "that you joined to both. Part that one first."
+            )
+
+
+def _remove_names(connection: Connection, label: str, *, dry_run: bool) -> SourceCounts:
+    """Delete the names in `doomed_names` and the entries in `doomed_entries`, with their facts."""
+    conditions = dict.fromkeys(ARTIST_FACTS, "name_id IN (FROM doomed_names)")
+    conditions["links"] += " OR target_id IN (FROM doomed_names)"
+    conditions |= dict.fromkeys(("entries", *TRACK_FACTS), "entry_id IN (FROM doomed_entries)")
+    conditions["credits"] += " OR name_id IN (FROM doomed_names)"
+    before = value(connection, "SELECT count(*) FROM artists")
+    counts = {
+        "tracks" if table == "entries" else table: value(
+            connection, f"DELETE FROM {table} WHERE {condition}"
+        )
+        for table, condition in conditions.items()
+    }
+    # Importing a file again must bring back what was removed from it.
+    connection.execute("""
+        UPDATE sources SET digest = NULL
+        WHERE source_id IN (SELECT source_id FROM names WHERE name_id IN (FROM doomed_names));
+        DELETE FROM names WHERE name_id IN (FROM doomed_names)
+    """)
+    merging.delete_unused_names(connection)
+    resolve(connection)
+    connection.execute("""
+        DELETE FROM name_keys WHERE name NOT IN (
+            SELECT name FROM names UNION SELECT spelling FROM identities
+            UNION SELECT alias FROM aliases UNION SELECT other_name FROM rulings);
+        DELETE FROM title_keys WHERE title NOT IN (SELECT title FROM entries)
+    """)
+    gone = before - value(connection, "SELECT count(*) FROM artists")
+    removed = SourceCounts(label, {"artists": gone} | {k: n for k, n in counts.items() if n})
+    if dry_run:
+        raise _Rehearsed(removed)
+    return removed
+
+
+def remove_source(folder: Path, source: str, *, dry_run: bool) -> SourceCounts:
+    try:
+        with _changing(folder, "remove") as connection:
+            gone = value(
+                connection, "DELETE FROM sources WHERE source = ? RETURNING source_id", source
+            )
+            connection.execute(f"""
+                CREATE TEMP TABLE doomed_names AS
+                SELECT name_id FROM names WHERE source_id = {gone or "NULL"};
+                CREATE TEMP TABLE doomed_entries AS
+                SELECT entry_id FROM entries WHERE source_id = {gone or "NULL"}
+            """)
+            return _remove_names(connection, source, dry_run=dry_run)
+    except _Rehearsed as rehearsal:
+        return rehearsal.args[0]
+
+
+def remove_artist(folder: Path, handle: str, *, dry_run: bool) -> SourceCounts:
+    """Tracks shared with other artists stay, under those artists."""
+    try:
+        with _changing(folder, "remove") as connection:
+            query = "SELECT artist FROM artists WHERE coalesce(handle, name) = ?"
+            artist = value(connection, query, handle)
+            if artist is None:
+                raise InputError(f'"{handle}" is no longer in the catalogue.')
+            _doom_artist(connection, artist)
+            return _remove_names(connection, handle, dry_run=dry_run)
+    except _Rehearsed as rehearsal:
+        return rehearsal.args[0]
+
+
+def _doom_artist(connection: Connection, artist: int) -> None:
+    connection.execute(f"""
+        CREATE TEMP TABLE doomed_names AS SELECT name_id FROM identities WHERE artist = {artist};
+        CREATE TEMP TABLE doomed_entries AS
+        SELECT entry_id FROM credits JOIN identities USING (name_id)
+        GROUP BY entry_id HAVING bool_and(artist = {artist});
+
+        -- The others in a shared credit each get a credit of their own.
+        CREATE TEMP TABLE partners AS
+        SELECT name_id, source_id, spelling,
+            (SELECT max(name_id) FROM names) + row_number() OVER (ORDER BY name_id, part) AS own_id
+        FROM identities JOIN names USING (name_id)
+        WHERE name_id IN (FROM doomed_names) AND artist <> {artist};
+        INSERT INTO names
+        SELECT own_id, source_id, spelling, 'named' {", NULL" * len(ID_SCHEMES)} FROM partners;
+        INSERT INTO credits
+        SELECT entry_id, own_id, position FROM credits JOIN partners USING (name_id)
+    """)

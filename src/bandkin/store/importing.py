@@ -1,0 +1,127 @@
+"""An import: stage all deliveries, then store them in one transaction."""
+
+import datetime
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from bandkin import progress
+from bandkin.names.joining import Joins
+from bandkin.sources.records import Delivery
+from bandkin.store import database, location, merging, staging
+from bandkin.store.database import Connection, value
+from bandkin.store.resolving import resolve
+from bandkin.store.summary import ImportSummary, SourceCounts
+
+_LISTED_IN_NOTES = 20
+_COUNTED = {
+    "tags": ("tags", "track_tags"),
+    "links": ("links",),
+    "metrics": ("metrics",),
+    "features": ("artist_features", "track_features"),
+    "segments": ("segments",),
+    "lyrics": ("lyrics",),
+}
+
+
+def store_deliveries(folder: Path, deliveries: Iterable[Delivery]) -> ImportSummary:
+    with database.scratch() as connection:
+        staged = staging.stage(connection, deliveries)
+        with location.holding(folder, "import"), database.transaction(connection, folder):
+            return _store_staged(connection, staged)
+
+
+def _store_staged(connection: Connection, staged: list[Delivery]) -> ImportSummary:
+    artists_before = value(connection, "SELECT count(*) FROM artists")
+    digests = dict(connection.execute("SELECT source, digest FROM sources").fetchall())
+    notes = []
+    changed = False
+    with progress.task("Storing", len(staged) + 1) as advance:
+        for number, delivery in enumerate(staged):
+            label = Path(delivery.source).name
+            notes += [f"{label}: {sentence}" for sentence in delivery.understood]
+            notes += [f"{label}: skipped {n:,}: {why}" for why, n in delivery.skipped.items() if n]
+            if delivery.digest and digests.get(delivery.source) == delivery.digest:
+                notes.append(f"{label}: unchanged since it was imported.")
+            else:
+                date = delivery.date or datetime.date.today().isoformat()
+                merging.merge(connection, number, _record_source(connection, delivery), date)
+                changed = True
+            advance(1)
+        joins = Joins([], [], [])
+        if changed:
+            merging.delete_unused_names(connection)
+            joins = _concerning_staged(connection, resolve(connection))
+
+    if joins.loose:
+        pairs = [f'"{first}" = "{second}"' for first, second in joins.loose]
+        notes.append(
+            f"Joined {len(pairs):,} loosely (`bandkin alias --part A B` undoes one): {_some(pairs)}"
+        )
+    if joins.doubtful:
+        notes.append(
+            f"Kept {len(joins.doubtful):,} apart, as each fits several artists "
+            f"(`bandkin alias A B` joins two): {_some(joins.doubtful)}"
+        )
+    artists = value(connection, "SELECT count(*) FROM artists")
+    rows = [
+        _counts(connection, source, [n for n, other in enumerate(staged) if other.source == source])
+        for source in dict.fromkeys(delivery.source for delivery in staged)
+    ]
+    return ImportSummary(
+        rows, artists=artists, new_artists=artists - artists_before, joins=joins.loose, notes=notes
+    )
+
+
+def _some(items: Sequence[str]) -> str:
+    rest = len(items) - _LISTED_IN_NOTES
+    return "; ".join(items[:_LISTED_IN_NOTES]) + (f"; and {rest:,} more." if rest > 0 else ".")
+
+
+def _record_source(connection: Connection, delivery: Delivery) -> int:
+    turn = value(connection, "SELECT coalesce(max(turn), 0) + 1 FROM sources")
+    earlier = "DELETE FROM sources WHERE source = ? RETURNING source_id"
+    source_id = value(connection, earlier, delivery.source) or turn
+    connection.execute(
+        "INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?)",
+        [
+            source_id,
+            delivery.source,
+            delivery.kind,
+            delivery.terms,
+            datetime.date.today(),
+            turn,
+            delivery.digest,
+        ],
+    )
+    return source_id
+
+
+def _concerning_staged(connection: Connection, joins: Joins) -> Joins:
+    """Only the joins and doubts in which a name of this import has a part."""
+    delivered = connection.execute("""
+        SELECT DISTINCT spelling FROM identities JOIN names USING (name_id)
+        WHERE name IN (SELECT name FROM staged_artists) AND artist IN (
+            SELECT artist FROM numbered WHERE joined >= 0)
+    """).fetchall()
+    names = {name for (name,) in delivered}
+    loose = [pair for pair in joins.loose if names.intersection(pair)]
+    return Joins(joins.artists, loose, [name for name in joins.doubtful if name in names])
+
+
+def _counts(connection: Connection, source: str, numbers: list[int]) -> SourceCounts:
+    """The source's artists and tracks, and the facts that these deliveries held."""
+    own = "source_id = (SELECT source_id FROM sources WHERE source = ?)"
+    artists = (
+        f"SELECT count(DISTINCT artist) FROM identities JOIN names USING (name_id) WHERE {own}"
+    )
+    tracks = (
+        f"SELECT count(DISTINCT track) FROM recordings JOIN entries USING (entry_id) WHERE {own}"
+    )
+    counts = {"tracks": value(connection, tracks, source)}
+    for name, tables in _COUNTED.items():
+        counts[name] = sum(
+            value(connection, f"SELECT count(*) FROM staged_{table} WHERE delivery IN {numbers}")
+            for table in tables
+        )
+    found = {name: count for name, count in counts.items() if count}
+    return SourceCounts(source, {"artists": value(connection, artists, source)} | found)

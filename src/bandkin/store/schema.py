@@ -1,0 +1,75 @@
+"""The store's tables, as the steps that lead from an empty file to the current format.
+
+A released step never changes. A change of format is a new step at the end, which must carry over
+all that is stored; a change to the rules for names is a step that empties the two key tables.
+"""
+
+STEPS = [
+    """
+    CREATE TABLE format (version INTEGER NOT NULL);
+    INSERT INTO format VALUES (0);
+
+    -- `turn` counts imports, and `digest` is of the file and options last imported.
+    CREATE TABLE sources (
+        source_id INTEGER NOT NULL, source TEXT NOT NULL, kind TEXT NOT NULL, terms TEXT NOT NULL,
+        imported DATE NOT NULL, turn INTEGER NOT NULL, digest TEXT);
+
+    -- An artist as one source gave them. Facts point here, so each keeps its source and spelling.
+    CREATE TABLE names (
+        name_id BIGINT NOT NULL, source_id INTEGER NOT NULL, name TEXT NOT NULL, role TEXT NOT NULL,
+        mbid TEXT, spotify TEXT, wikipedia TEXT, wikidata TEXT);
+    CREATE TABLE aliases (name_id BIGINT NOT NULL, alias TEXT NOT NULL);
+    CREATE TABLE attributes (
+        name_id BIGINT NOT NULL, attribute TEXT NOT NULL, value TEXT NOT NULL);
+    CREATE TABLE tags (
+        name_id BIGINT NOT NULL, tag TEXT NOT NULL, kind TEXT NOT NULL, weight DOUBLE NOT NULL);
+    CREATE TABLE metrics (
+        name_id BIGINT NOT NULL, metric TEXT NOT NULL, date DATE NOT NULL, value DOUBLE NOT NULL);
+    CREATE TABLE links (
+        name_id BIGINT NOT NULL, target_id BIGINT NOT NULL, kind TEXT NOT NULL,
+        weight DOUBLE NOT NULL);
+    CREATE TABLE artist_features (
+        name_id BIGINT NOT NULL, feature TEXT NOT NULL, value DOUBLE NOT NULL);
+
+    -- A track as one source gave it. `entry_id` rises in the source's own order.
+    CREATE TABLE entries (
+        entry_id BIGINT NOT NULL, source_id INTEGER NOT NULL, title TEXT NOT NULL, album TEXT,
+        uri TEXT, isrc TEXT, audio TEXT, path TEXT, year INTEGER, popularity DOUBLE,
+        seconds DOUBLE);
+    CREATE TABLE credits (
+        entry_id BIGINT NOT NULL, name_id BIGINT NOT NULL, position BIGINT NOT NULL);
+    CREATE TABLE track_tags (
+        entry_id BIGINT NOT NULL, tag TEXT NOT NULL, kind TEXT NOT NULL, weight DOUBLE NOT NULL);
+    CREATE TABLE track_features (
+        entry_id BIGINT NOT NULL, feature TEXT NOT NULL, value DOUBLE NOT NULL);
+    CREATE TABLE segments (
+        entry_id BIGINT NOT NULL, number INTEGER NOT NULL, start DOUBLE, seconds DOUBLE,
+        layout TEXT NOT NULL, features FLOAT[] NOT NULL);
+    CREATE TABLE lyrics (entry_id BIGINT NOT NULL, text TEXT NOT NULL);
+
+    -- The user's word on whether two names are one artist. An id picks among namesakes, and an
+    -- empty one picks the namesake that has none.
+    CREATE TABLE rulings (
+        same BOOLEAN NOT NULL, name TEXT NOT NULL, id TEXT, other_name TEXT NOT NULL,
+        other_id TEXT);
+    CREATE TABLE settings (section TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL);
+
+    -- The rest is worked out again from the above by every change.
+    CREATE TABLE name_keys (name TEXT NOT NULL, loose_key TEXT NOT NULL);
+    CREATE TABLE title_keys (title TEXT NOT NULL, title_key TEXT NOT NULL, song_key TEXT NOT NULL);
+    CREATE TABLE artists (
+        artist INTEGER NOT NULL, name TEXT NOT NULL, handle TEXT,
+        mbid TEXT, spotify TEXT, wikipedia TEXT, wikidata TEXT);
+    -- A credit has a row for each artist in it, with that part of its spelling.
+    CREATE TABLE identities (
+        name_id BIGINT NOT NULL, part INTEGER NOT NULL, spelling TEXT NOT NULL,
+        artist INTEGER NOT NULL);
+    -- Of a track's entries, the one with `preference` 1 is believed first.
+    CREATE TABLE recordings (
+        entry_id BIGINT NOT NULL, track INTEGER NOT NULL, preference INTEGER NOT NULL);
+    """,
+]
+
+# The tables of facts, by the column that says what they are about.
+ARTIST_FACTS = ("aliases", "attributes", "tags", "metrics", "links", "artist_features")
+TRACK_FACTS = ("credits", "track_tags", "track_features", "segments", "lyrics")

@@ -1,0 +1,38 @@
+"""What an import or a removal did."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bandkin.results import Table
+
+
+@dataclass(frozen=True)
+class SourceCounts:
+    """How much one source gave, or would lose."""
+
+    source: str
+    # "artists" always; "tracks", "tags", "links" and so on where there are any.
+    counts: dict[str, int]
+
+
+class ImportSummary(Table[SourceCounts]):
+    """A row per source, with `notes` on how it was read and on what was joined and skipped."""
+
+    def __init__(
+        self,
+        rows: Iterable[SourceCounts],
+        *,
+        artists: int,
+        new_artists: int,
+        joins: list[tuple[str, str]],
+        notes: list[str],
+    ) -> None:
+        title = f"The catalogue has {artists:,} artists ({new_artists:+,})."
+        super().__init__(SourceCounts, rows, title=title)
+        self.artists = artists
+        self.new_artists = new_artists
+        self.joins = joins
+        self.notes = notes
+
+    def __repr__(self) -> str:
+        return "\n".join([*self.notes, super().__repr__()])
