@@ -1,0 +1,28 @@
+"""Figures on one HTML page that needs no network."""
+
+from typing import Any
+
+import jinja2
+import plotly.graph_objects as go
+from plotly.offline import get_plotlyjs
+
+from bandkin.charts import theme
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("bandkin.charts"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def render(template: str, **values: Any) -> str:
+    """Fill one of the templates beside this module. Every value is escaped."""
+    return _TEMPLATES.get_template(template).render(theme=theme, **values)
+
+
+def page(title: str, *figures: go.Figure, note: str = "") -> str:
+    """A self-contained page. A figure without a `height` fills most of the window."""
+    charts = [{"json": figure.to_json(), "height": figure.layout.height} for figure in figures]
+    return render("page.html", title=title, note=note, charts=charts, plotly=get_plotlyjs())
