@@ -1,0 +1,47 @@
+"""`path` and `distances`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bandkin import progress
+from bandkin.cli.output import FormatOption, open_catalog, show
+
+
+def path(
+    ctx: typer.Context,
+    first: Annotated[str, typer.Argument(metavar="A", help="The artist to start from.")],
+    second: Annotated[str, typer.Argument(metavar="B", help="The artist to reach.")],
+    format: FormatOption = None,
+) -> None:
+    """Show a shortest chain of links between two artists.
+
+    Example: bandkin path Kraftwerk "Johnny Cash"
+    """
+    show(ctx, open_catalog(ctx).path_between(first, second), format)
+
+
+def distances(
+    ctx: typer.Context,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE.npy", help="The file to write.")
+    ],
+    among: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Only these artists; routes may still lead past others."),
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")
+    ] = None,
+    format: FormatOption = None,
+) -> None:
+    """Write the number of links between every two artists as a NumPy matrix.
+
+    Each pair takes one byte, and 255 means that there is no route. The order of the rows is printed.
+
+    Example: bandkin distances --output hops.npy --format csv > rows.csv
+    """
+    result = open_catalog(ctx).distances(output, among=among, scheduler=scheduler)
+    progress.note(f"Wrote {len(result):,} × {len(result):,} distances to {output}")
+    show(ctx, result, format)
