@@ -45,8 +45,8 @@ def scratch() -> Iterator[Connection]:
 
 def value(connection: Connection, query: str, *parameters: object) -> Any:
     """The first cell of a query's result, or None if it has no rows."""
-    row = connection.execute(query, parameters).fetchone()
-    return row[0] if row else None
+    rows = connection.execute(query, parameters).fetchall()
+    return rows[0][0] if rows else None
 
 
 def quoted(identifier: str) -> str:
