@@ -3,7 +3,11 @@
 import re
 import unicodedata
 
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad\u200e\u200f\u202a\u202b\u202c"))
+_INVISIBLE: dict[int, str | None] = {
+    **dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad\u200e\u200f\u202a\u202b\u202c")),
+    # Lone surrogates, which undecodable arguments and file names leave behind.
+    **dict.fromkeys(range(0xD800, 0xE000), "\ufffd"),
+}
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("‐‑‒–—―−﹣-_", " ")
     | dict.fromkeys("‘’‚‛ʼʻ`´′", "'")

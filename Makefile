@@ -1,0 +1,29 @@
+PYTHON ?= python3
+ARTIST ?= Kraftwerk
+BIN := .venv/bin
+export ARTIST
+
+.PHONY: demo test lint
+
+demo: .venv/installed
+	@$(BIN)/bandkin similar "$$ARTIST"
+
+test: .venv/installed-test
+	$(BIN)/python -m pytest -n 2 --dist loadfile
+
+lint: .venv/installed-lint .venv/installed-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+.venv/installed-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	@touch $@

@@ -1,0 +1,178 @@
+import gzip
+import json
+import random
+import resource
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import duckdb
+import pytest
+from contents import artists, everything
+
+from bandkin import Catalog
+from bandkin.errors import CatalogBusyError, CatalogError, InputError
+from bandkin.store import location, schema
+
+FORMATS = Path(__file__).with_name("formats")
+
+
+@pytest.fixture
+def small(catalog, write):
+    catalog.import_(write("artist,genres\nAa,punk\nBb,punk\nCc,jazz\n"))
+    return catalog
+
+
+@pytest.fixture
+def large_file(write):
+    rows = "".join(f"Act {n},genre {n % 50},{n}\n" for n in range(20_000))
+    return write(f"artist,genres,followers\n{rows}")
+
+
+def command(catalog, *arguments):
+    return [sys.executable, "-m", "bandkin", "--catalog", catalog.path, *arguments]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+def test_an_import_stopped_while_storing_is_whole_or_absent(small, large_file, stop):
+    holder = small.path / "store.holder"
+    holder.unlink()
+    with subprocess.Popen(command(small, "import", large_file), stderr=subprocess.PIPE) as process:
+        while not holder.exists() and process.poll() is None:
+            time.sleep(0.005)
+        time.sleep(random.Random(stop).uniform(0.03, 0.15))
+        process.send_signal(stop)
+        assert b"Traceback" not in process.stderr.read()
+    assert len(artists(small)) in (3, 20_003)
+    assert small.similar("Aa")[0].similar == "Bb"
+
+
+def test_a_disk_that_fills_up_changes_nothing(small, large_file):
+    def little_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+
+    outcome = subprocess.run(
+        command(small, "import", large_file), preexec_fn=little_room, capture_output=True, text=True
+    )
+    assert outcome.returncode == 1
+    assert outcome.stderr.startswith("Error:")
+    assert artists(small) == ["Aa", "Bb", "Cc"]
+
+
+def test_a_second_writer_is_told_who_holds_the_catalogue(small):
+    with (
+        location.holding(small.path, "import"),
+        pytest.raises(CatalogBusyError, match=r"process \d+ \(import\)"),
+        location.holding(small.path, "import", patience=0.05),
+    ):
+        pass
+
+
+def test_writers_take_turns(catalog, write):
+    files = [write(f"artist,genres\nAct {n},punk\n") for n in range(3)]
+    writers = [threading.Thread(target=Catalog(catalog.path).import_, args=[f]) for f in files]
+    for writer in writers:
+        writer.start()
+    for writer in writers:
+        writer.join()
+    assert artists(catalog) == ["Act 0", "Act 1", "Act 2"]
+
+
+def test_queries_answer_from_the_last_index_while_the_store_is_held(small, write, run):
+    small.build()
+    small.import_(write("artist,genres\nAb,punk\n"))
+    with location.holding(small.path, "import"):
+        during = run("similar", "Aa", "--format", "csv")
+    assert "last index" in during.err
+    assert "Ab" not in {row["similar"] for row in during.rows}
+    assert "Ab" in {row["similar"] for row in run("similar", "Aa", "--format", "csv").rows}
+
+
+DAMAGE = {
+    "emptied": lambda data: b"",
+    "cut short": lambda data: data[: len(data) // 2],
+    "overwritten": lambda data: random.Random(1).randbytes(len(data)),
+    "zeroed at the end": lambda data: data[: len(data) // 2].ljust(len(data), b"\0"),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_index_is_rebuilt(small, damage):
+    expected = small.similar("Aa").records()
+    for file in (small.path / "index").iterdir():
+        data = file.read_bytes()
+        file.unlink()
+        file.write_bytes(DAMAGE[damage](data))
+    assert Catalog(small.path).similar("Aa").records() == expected
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_store_is_reported_and_never_written(small, write, tmp_path, damage):
+    small.backup(tmp_path / "good.zip")
+    store = location.store_file(small.path)
+    damaged = DAMAGE[damage](store.read_bytes())
+    store.write_bytes(damaged)
+    for attempt in (
+        lambda: small.import_(write("artist,genres\nDd,ska\n")),
+        lambda: small.similar("Aa"),
+        lambda: small.backup(tmp_path / "good.zip"),
+    ):
+        with pytest.raises(CatalogError, match="restore"):
+            attempt()
+    assert store.read_bytes() == damaged
+    small.restore(tmp_path / "good.zip", replace=True)
+    assert artists(small) == ["Aa", "Bb", "Cc"]
+    assert next(small.path.glob("replaced-*/store.duckdb")).read_bytes() == damaged
+
+
+def test_a_newer_store_is_reported_and_never_written(small, write):
+    store = location.store_file(small.path)
+    with duckdb.connect(store) as connection:
+        connection.execute("UPDATE format SET version = 99")
+    newer = store.read_bytes()
+    with pytest.raises(CatalogError, match="Upgrade bandkin"):
+        small.import_(write("artist,genres\nDd,ska\n"))
+    assert store.read_bytes() == newer
+
+
+def test_an_older_store_is_migrated_and_a_copy_kept(small, monkeypatch):
+    before, old_format = everything(small), len(schema.STEPS)
+    monkeypatch.setattr(schema, "STEPS", [*schema.STEPS, "DELETE FROM name_keys"])
+    assert everything(small) == before
+    assert small.search("aa")[0].artist == "Aa"
+    assert (small.path / f"store.format-{old_format}.duckdb").exists()
+
+
+@pytest.mark.parametrize("version", range(1, len(schema.STEPS) + 1))
+def test_a_store_of_every_released_format_opens_whole(catalog, version):
+    catalog.path.mkdir()
+    packed = (FORMATS / f"{version}.duckdb.gz").read_bytes()
+    location.store_file(catalog.path).write_bytes(gzip.decompress(packed))
+    expected = json.loads((FORMATS / f"{version}.json").read_text(encoding="utf-8"))
+    assert all(expected.values())
+    assert everything(catalog) == expected
+    assert catalog.search("Mara Q")[0].genres == "shoegaze"
+
+
+def test_a_backup_restores_everything_but_never_over_a_catalogue(small, tmp_path, run):
+    small.alias("Aa", "Cc")
+    assert run("backup", tmp_path / "b.zip").code == 0
+    assert "--replace" in run("restore", tmp_path / "b.zip").err
+    copy = Catalog(tmp_path / "copy")
+    assert run("restore", tmp_path / "b.zip", on=copy).code == 0
+    assert everything(copy) == everything(small)
+    copy.alias("Aa", "Cc", part=True)
+    assert artists(copy) == ["Aa", "Bb", "Cc"]
+
+
+def test_backup_and_restore_refuse_other_files(small, write):
+    precious = write("artist\nAa\n")
+    with pytest.raises(InputError, match="no backup"):
+        small.backup(precious)
+    with pytest.raises(InputError, match="no bandkin backup"):
+        small.restore(precious, replace=True)
+    assert precious.read_text() == "artist\nAa\n"
+    assert artists(small) == ["Aa", "Bb", "Cc"]

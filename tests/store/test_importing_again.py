@@ -1,0 +1,157 @@
+import csv
+import io
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+from contents import EXPORTS, artists, column, everything
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bandkin import Catalog
+from bandkin.errors import InputError
+
+
+def test_a_touched_file_adds_no_reading(catalog, write):
+    file = write("artist,followers\nAa,1\n")
+    catalog.import_(file)
+    before = everything(catalog)
+    os.utime(file, (1e9, 1e9))
+    assert "unchanged" in catalog.import_(file).notes[-1]
+    assert everything(catalog) == before
+
+
+def test_a_correction_replaces_only_what_that_file_said_of_those_artists(catalog, write):
+    catalog.import_(
+        write("artist,tag\nAa,polka\nBb,jazz\n", "a.csv"), write("artist,tag\nAa,dub\n")
+    )
+    catalog.import_(write("artist,tag\nAa,punk\n", "a.csv"))
+    assert column(catalog, "tags", "artist", "tag") == [
+        ("Aa", "dub"),
+        ("Aa", "punk"),
+        ("Bb", "jazz"),
+    ]
+
+
+def test_a_links_target_keeps_its_own_links(catalog, write):
+    catalog.import_(write("source,target\nAa,Typo\nBb,Cc\n", "a.csv"))
+    catalog.import_(write("source,target\nAa,Bb\n", "a.csv"))
+    assert column(catalog, "links", "source", "target") == [("Aa", "Bb"), ("Bb", "Cc")]
+    assert artists(catalog) == ["Aa", "Bb", "Cc"]
+
+
+def test_metric_history_survives_a_corrected_spelling(catalog, write):
+    catalog.import_(write("artist,followers\nmotorhead,1\n", "a.csv"), date="2026-01-01")
+    catalog.import_(write("artist,followers\nMotörhead,5\n", "a.csv"), date="2026-02-01")
+    catalog.import_(write("artist,followers\nMotörhead,2\n", "a.csv"), date="2026-02-01")
+    assert column(catalog, "metrics", "artist", "date", "value") == [
+        ("Motörhead", "2026-01-01", 1),
+        ("Motörhead", "2026-02-01", 2),
+    ]
+
+
+def test_a_corrected_track_replaces_itself_and_no_other(catalog, write):
+    catalog.import_(write("artist,title,energy\nAa,One,0.1\nAa,Two,0.2\n", "a.csv"))
+    catalog.import_(write("artist,title,energy\nAa,One,0.9\n", "a.csv"))
+    assert column(catalog, "tracks", "title", "energy") == [("One", 0.9), ("Two", 0.2)]
+
+
+def test_one_bad_file_stores_none_of_the_import(catalog, write):
+    files = write("artist,tag\nBb,jazz\n"), write("colour,shape\nred,round\n")
+    with pytest.raises(InputError):
+        catalog.import_(*files)
+    assert catalog.info().is_starter
+    catalog.import_(write("artist,tag\nAa,punk\n"))
+    with pytest.raises(InputError):
+        catalog.import_(*files)
+    assert artists(catalog) == ["Aa"]
+
+
+def test_removing_a_source_leaves_what_the_others_said(catalog, write, run):
+    catalog.import_(write("artist,genres\nAa,punk\n"))
+    before = everything(catalog)
+    catalog.import_(write("artist,title,genres\nAa feat. Bb,One,ska\n", "likes.csv"))
+    refused = run("remove", "likes.csv")
+    assert (refused.code, artists(catalog)) == (1, ["Aa", "Bb"])
+    assert "would go" in refused.out and "--yes" in refused.err
+    assert run("remove", "likes.csv", "--yes").code == 0
+    assert everything(catalog) == before
+
+
+def test_removing_an_artist_keeps_shared_tracks_and_importing_brings_them_back(catalog, write):
+    file = write("artist,title\nAa feat. Bb & Cc,Shared\nAa,Solo\nCc,Other\n")
+    catalog.import_(file)
+    before = everything(catalog)
+    assert catalog.remove("Aa")[0].counts["tracks"] == 1
+    assert column(catalog, "tracks", "artist", "title") == [
+        ("Bb", "Shared"),
+        ("Cc", "Shared"),
+        ("Cc", "Other"),
+    ]
+    catalog.import_(file)
+    assert everything(catalog) == before
+
+
+NAMES = [
+    "NA",
+    "311",
+    "=LOVE",
+    "+/-",
+    "Bôa",
+    "BoA",
+    'Bobby "Blue"',
+    "Iron & Wine",
+    "Now, Now",
+    "周杰倫",
+]
+names = st.sampled_from(NAMES)
+tags = st.sampled_from(["hip hop", "Hip-Hop", "@risk", "'quoted", "drum & bass", "80s"])
+tables = st.fixed_dictionaries(
+    {
+        ("artist", "followers", "country"): st.lists(
+            st.tuples(names, st.integers(0, 10**9), st.sampled_from(["NO", "JP"])), min_size=1
+        ),
+        ("artist", "tag", "weight"): st.lists(
+            st.tuples(names, tags, st.integers(1, 9)), min_size=1
+        ),
+        ("source", "target"): st.lists(st.tuples(names, names), min_size=1),
+        ("artist", "title", "energy", "genres"): st.lists(
+            st.tuples(names, st.sampled_from(["One", "-2", "Two - Live"]), st.just(0.25), tags),
+            min_size=1,
+        ),
+    }
+)
+
+
+def saved(folder, given_tables, order=list):
+    folder.mkdir()
+    for number, (header, rows) in enumerate(given_tables.items()):
+        text = io.StringIO()
+        csv.writer(text).writerows([header, *order(rows)])
+        (folder / f"{number}.csv").write_text(text.getvalue(), encoding="utf-8")
+    return sorted(folder.iterdir())
+
+
+@settings(max_examples=8)
+@given(tables)
+def test_importing_twice_or_shuffled_or_exported_gives_the_same_catalogue(given_tables):
+    with tempfile.TemporaryDirectory() as folder:
+        work = Path(folder)
+        once, shuffled, copied = (Catalog(work / name) for name in ("once", "shuffled", "copied"))
+        once.import_(*saved(work / "a", given_tables))
+        expected = everything(once)
+
+        shuffled.import_(*reversed(saved(work / "b", given_tables, order=reversed)))
+        assert everything(shuffled) == expected
+        assert shuffled.similar(all=True).records() == once.similar(all=True).records()
+
+        exported = [work / f"{what}.csv" for what in EXPORTS if expected[what]]
+        for file in exported:
+            with file.open("w", encoding="utf-8", newline="") as stream:
+                once.export(file.stem).write_csv(stream)
+        copied.import_(*exported)
+        assert everything(copied) == expected
+
+        once.import_(*saved(work / "c", given_tables))
+        assert everything(once) == expected

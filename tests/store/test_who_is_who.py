@@ -1,0 +1,162 @@
+import csv
+import io
+from itertools import permutations
+
+import pytest
+from contents import artists, column, everything
+
+from bandkin import Catalog
+from bandkin.errors import ArtistLookupError, InputError
+
+US, UK = "a" * 21 + "1", "a" * 21 + "2"
+
+
+def tracks_by(*credits):
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [("artist", "title"), *((c, f"Song {n}") for n, c in enumerate(credits))]
+    )
+    return text.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("credit", "earlier", "expected"),
+    [
+        ("deadmau5 feat. Kaskade", None, ["deadmau5", "Kaskade"]),
+        ("Little Feat", None, ["Little Feat"]),
+        ("AC/DC", None, ["AC/DC"]),
+        ("10,000 Maniacs", None, ["10,000 Maniacs"]),
+        ("Earth, Wind & Fire", "Earth", ["Earth, Wind & Fire"]),
+        ("Tyler, The Creator; Kali Uchis", "Tyler", ["Tyler, The Creator", "Kali Uchis"]),
+        ("Tyler, The Creator,GloRilla", None, ["Tyler, The Creator", "GloRilla"]),
+        ("Zed Quill, Ana Mar", "Zed Quill", ["Zed Quill", "Ana Mar"]),
+        ("Zed Quill, Ana Mar", None, ["Zed Quill, Ana Mar"]),
+        ("blink‐182", "blink-182", ["blink-182"]),
+        ("Beyonce", "Beyoncé", ["Beyoncé"]),
+        ("Beatles, The", "The Beatles", ["The Beatles"]),
+        ("Nirvana (British band)", "Nirvana (band)", ["Nirvana (British band)"]),
+        ("!!!", "+/-", ["!!!"]),
+        ("Various Artists", None, [None]),
+        ("<Unknown>", None, [None]),
+    ],
+)
+def test_credits(catalog, write, credit, earlier, expected):
+    other = [write(f"artist,title\n{earlier},Earlier\n")] if earlier else []
+    catalog.import_(*other, write(tracks_by(credit)))
+    credited = column(catalog, "tracks", "title", "artist")
+    assert [artist for title, artist in credited if title == "Song 0"] == expected
+
+
+def test_a_row_of_an_artist_table_is_never_split(catalog, write):
+    catalog.import_(write("artist,followers\nNas,1\nAZ,2\nNas feat. AZ,3\n"))
+    assert artists(catalog) == ["AZ", "Nas", "Nas feat. AZ"]
+
+
+def test_spellings_with_a_row_each_stay_apart(catalog, write):
+    catalog.import_(
+        write("artist,followers\nLISA,1\nLiSA,2\nBoA,3\nBôa,4\n"),
+        write("artist,tag\nLiSA,anime\nboa,k-pop\n"),
+    )
+    assert artists(catalog) == ["BoA", "Bôa", "LISA", "LiSA"]
+    assert column(catalog, "tags", "artist", "tag") == [("BoA", "k-pop"), ("LiSA", "anime")]
+
+
+def test_one_file_with_two_accentings_means_two_artists(catalog, write):
+    catalog.import_(write(tracks_by("BoA", "Bôa", "The Cure", "Cure, The")))
+    assert artists(catalog) == ["BoA", "Bôa", "The Cure"]
+
+
+def test_loose_joins_are_reported(catalog, write):
+    catalog.import_(write("artist,followers\nCan (band),1\nMotörhead,2\n"))
+    summary = catalog.import_(write("artist,tag\nCan,krautrock\nMOTÖRHEAD,metal\n"))
+    assert summary.joins == [("Can", "Can (band)")]
+    assert summary.new_artists == 0
+
+
+@pytest.fixture
+def namesakes(catalog, write):
+    catalog.import_(write(f"artist,id,genres\nNirvana,{US},grunge\nNirvana,{UK},baroque pop\n"))
+    return catalog
+
+
+def test_namesakes_are_listed_to_choose_from(namesakes):
+    with pytest.raises(ArtistLookupError) as refusal:
+        namesakes.remove("nirvana")
+    assert refusal.value.choices == (f"Nirvana [{US}]", f"Nirvana [{UK}]")
+    namesakes.remove(refusal.value.choices[1])
+    assert column(namesakes, "tags", "tag") == ["grunge"]
+
+
+def test_a_bare_name_joins_no_namesake_until_the_user_says_which(namesakes, write):
+    summary = namesakes.import_(write("artist,tag\nNirvana,noise\n"))
+    assert "Kept 1 apart" in summary.notes[-1]
+    namesakes.alias(US, "Nirvana [no id]")
+    assert sorted(column(namesakes, "tags", "artist_id", "tag")) == [
+        (US, "grunge"),
+        (US, "noise"),
+        (UK, "baroque pop"),
+    ]
+
+
+def test_ids_outrank_names(catalog, write):
+    catalog.import_(
+        write(f"artist,id,followers\nYe,{US},1\n"), write(f"artist,id,genres\nKanye,{US},rap\n")
+    )
+    assert len(artists(catalog)) == 1
+
+
+def test_the_order_of_imports_does_not_matter(tmp_path, write):
+    files = [
+        write(tracks_by("Zed Quill, Ana Mar", "Bjork")),
+        write("artist,genres\nZed Quill,folk\nBjörk,art pop\n"),
+        write("source,target\nzed quill,Björk (singer)\n"),
+    ]
+    outcomes = []
+    for number, order in enumerate(list(permutations(files))[::2]):
+        catalog = Catalog(tmp_path / f"order{number}")
+        for file in order:
+            catalog.import_(file)
+        outcomes.append(everything(catalog))
+    assert [row["artist"] for row in outcomes[0]["artists"]] == ["Ana Mar", "Björk", "Zed Quill"]
+    assert outcomes[0] == outcomes[1] == outcomes[2]
+
+
+def test_alias_joins_and_parts_without_loss(catalog, write):
+    catalog.import_(write("artist,genres\nCat Stevens,folk\nYusuf,nasheed\n"))
+    before = everything(catalog)
+    catalog.alias("Yusuf", "cat stevens")
+    assert column(catalog, "tags", "artist", "tag") == [("Yusuf", "folk"), ("Yusuf", "nasheed")]
+    catalog.alias("Yusuf", "Cat Stevens", part=True)
+    assert everything(catalog) == before
+
+
+def test_parting_undoes_a_loose_join_for_good(catalog, write):
+    catalog.import_(write("artist,genres\nBôa,rock\n"), write("artist,tag\nBoA,k-pop\n"))
+    assert artists(catalog) == ["Bôa"]
+    catalog.alias("Bôa", "BoA", part=True)
+    catalog.import_(write("artist,tag\nBoA,dance\n"))
+    assert column(catalog, "tags", "artist") == ["BoA", "BoA", "Bôa"]
+
+
+def test_an_alias_may_come_before_its_name(catalog, write):
+    catalog.import_(write("artist,genres\nPrince,funk\n"))
+    catalog.alias("Prince", "TAFKAP")
+    assert catalog.search("tafkap")[0].artist == "Prince"
+    catalog.import_(write("artist,tag\nTAFKAP,pop\n"))
+    assert column(catalog, "tags", "artist") == ["Prince", "Prince"]
+
+
+def test_a_parting_that_cannot_hold_is_refused(catalog, write):
+    catalog.import_(write("artist,genres\nAa,x\nBb,y\nCc,z\n"))
+    catalog.alias("Aa", "Bb")
+    catalog.alias("Aa", "Cc")
+    with pytest.raises(InputError, match="third name"):
+        catalog.alias("Bb", "Cc", part=True)
+
+
+def test_genre_aliases(catalog, write):
+    catalog.import_(write("artist,genres\nAa,shoegaze\nBb,nu gaze\n"))
+    catalog.alias("shoegaze", "Nu-Gaze", genre=True)
+    assert catalog.search("Bb")[0].genres == "shoegaze"
+    catalog.alias("shoegaze", "Nu-Gaze", genre=True, part=True)
+    assert catalog.search("Bb")[0].genres == "nu gaze"
