@@ -1,21 +1,77 @@
-"""Text and LRC files, and which song each belongs to."""
+"""Text and LRC files: whether one holds a song, and which track it belongs to."""
 
 import re
 from functools import lru_cache
 from pathlib import Path
+from typing import BinaryIO
 
-from bandkin.names.identity import loose_key
+from bandkin.errors import InputError
+from bandkin.names.lrc import is_timed
+from bandkin.names.lyrics import clean, words
+from bandkin.names.songs import title_key
 from bandkin.sources.text import decode
 
+LYRIC_FILE_BYTES = 1_000_000
 LYRIC_SUFFIXES = (".lrc", ".txt")
 
 _TRACK_NUMBER = re.compile(r"^\d{1,3}(?:[-.]\d{1,2})?(?:\s*[-._)]\s*|\s+)(?=\S)")
 _DASH = re.compile(r"\s+[-–—]\s+")
+_SECTION = re.compile(r"\[(?:verse|chorus|intro|hook)\b", re.IGNORECASE)
+_HEADER_ROW = re.compile(
+    r'(?:^|[,;\t|]) ?"?(?:artists?|(?:artist|track)[ _]?names?|lyrics)"? ?(?:[,;\t|]|$)',
+    re.IGNORECASE,
+)
+_ROW_MARKS = (re.compile("[\t|;]"), re.compile(r",\S"), _DASH)
+_MOST = 0.8
+# Names average two words and sung lines six; a list in an unspaced script has one "word" a line.
+_FEWEST_LINE_WORDS = 3.5
+_FEWEST_UNSPACED_LINE_CHARACTERS = 8
 
 
-def _title_key(title: str) -> str:
-    """Equal for a title and for a file named after it, which cannot hold every character."""
-    return re.sub(r'[\\/:*?"<>|.]', "", loose_key(title))
+def read_song(stream: BinaryIO, origin: object, encoding: str | None = None) -> str:
+    """The text of one song."""
+    data = stream.read(LYRIC_FILE_BYTES + 1)
+    if len(data) > LYRIC_FILE_BYTES:
+        raise InputError(
+            f"{origin} is over {LYRIC_FILE_BYTES:,} bytes, too long for one song. "
+            "Put each song in a file of its own, or in a row of a table."
+        )
+    return decode(data, origin, encoding)
+
+
+def read_song_file(path: Path, encoding: str | None = None) -> str:
+    with path.open("rb") as stream:
+        return read_song(stream, path, encoding)
+
+
+def is_table(text: str) -> bool:
+    """Whether a text has a header row, or a separator in nearly every line."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    if not lines or is_timed(text):
+        return False
+    if _HEADER_ROW.search(lines[0]) and lines[0].strip().lower() != "lyrics":
+        return True
+    return len(lines) > 1 and any(
+        sum(bool(mark.search(line.strip())) for line in lines) >= _MOST * len(lines)
+        for mark in _ROW_MARKS
+    )
+
+
+def is_song(text: str) -> bool:
+    """Whether a text reads as lyrics, and not as a table or a list of names."""
+    if is_table(text):
+        return False
+    if is_timed(text) or _SECTION.search(text):
+        return True
+    sung = clean(text)
+    lines, spaced = sung.count("\n") + 1, sung.split()
+    if len(words(sung)) > 2 * len(spaced):
+        return len(words(sung)) >= _FEWEST_UNSPACED_LINE_CHARACTERS * lines
+    # Short lines are sung if they read as sentences: a capital, then small letters.
+    sentences = sum(
+        line[0].isupper() and line[1:].islower() and " " in line for line in sung.splitlines()
+    )
+    return len(spaced) >= _FEWEST_LINE_WORDS * lines or sentences >= lines / 2
 
 
 @lru_cache(maxsize=16)
@@ -28,7 +84,7 @@ def _lyric_files(folder: Path, modified: int) -> tuple[dict[str, Path], dict[str
             by_stem.setdefault(path.stem.casefold(), path)
             unnumbered = _TRACK_NUMBER.sub("", path.stem)
             for title in (path.stem, unnumbered, _DASH.split(unnumbered, 1)[-1]):
-                by_title.setdefault(_title_key(title), path)
+                by_title.setdefault(title_key(title), path)
     return by_stem, by_title
 
 
@@ -38,5 +94,5 @@ def lyrics_beside(audio_path: Path, title: str | None) -> str | None:
     by_stem, by_title = _lyric_files(folder, folder.stat().st_mtime_ns)
     path = by_stem.get(audio_path.stem.casefold())
     if path is None and title:
-        path = by_title.get(_title_key(title))
-    return None if path is None else decode(path.read_bytes(), path).strip() or None
+        path = by_title.get(title_key(title))
+    return None if path is None else read_song_file(path).strip() or None

@@ -1,0 +1,123 @@
+"""Importing a file of lyrics, or a folder of them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from bandkin import progress
+from bandkin.errors import InputError
+from bandkin.names.lrc import parse_lrc
+from bandkin.names.lyrics import clean
+from bandkin.sources.lyrics.files import LYRIC_SUFFIXES, is_song, is_table, read_song_file
+from bandkin.sources.lyrics.genius_json import SavedSong, is_genius_json, read_genius_json
+from bandkin.sources.music.naming import Named, name_files, readable
+from bandkin.sources.options import ReadContext, ReadOptions
+from bandkin.sources.records import BatchBuilder, Delivery
+
+KIND = "lyrics"
+
+_PAPERWORK = re.compile(r"read ?me|licen[cs]e|copying|notes?|sources?|requirements", re.IGNORECASE)
+_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".gz", ".jsonl")
+_NAMING = 'Name files "Artist - Title.txt", or import a folder laid out as Artist/Title.txt.'
+
+
+def _may_be_lyrics(path: Path) -> bool:
+    return path.suffix.lower() in (*LYRIC_SUFFIXES, ".json")
+
+
+def _candidates(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.rglob("*")):
+        is_paperwork = path.parent == folder and _PAPERWORK.fullmatch(path.stem)
+        if _may_be_lyrics(path) and path.is_file() and not is_paperwork and path.name[:2] != "._":
+            yield path
+
+
+def _holds_lyrics(path: Path, options: ReadOptions) -> bool:
+    if path.suffix.lower() == ".json":
+        return is_genius_json(path)
+    if path.suffix.lower() == ".lrc":
+        return True
+    try:
+        text = read_song_file(path, options.encoding)
+    except InputError:
+        return False
+    return not is_table(text) if options.kind == KIND else is_song(text)
+
+
+def claims(path: Path, options: ReadOptions) -> bool:
+    """A table with a lyrics column is left to the tables' reader, also under `--as lyrics`."""
+    if options.kind not in (None, KIND) or options.columns:
+        return False
+    if not path.is_dir():
+        return _may_be_lyrics(path) and _holds_lyrics(path, options)
+    # Loose prose beside tables is somebody's notes.
+    has_tables = any(file.suffix.lower() in _TABLE_SUFFIXES for file in path.iterdir())
+    return any(
+        _holds_lyrics(file, options)
+        for file in _candidates(path)
+        if not has_tables or file.parent != path or file.suffix != ".txt" or " - " in file.stem
+    )
+
+
+def _songs_of(file: Path, named: Named, root: Path, options: ReadOptions) -> list[SavedSong]:
+    """What a file holds; nothing if it is no lyrics."""
+    if file.suffix.lower() == ".json":
+        return read_genius_json(file, options.encoding) if is_genius_json(file) else []
+    text = read_song_file(file, options.encoding)
+    # A sparse song is safe from being taken for a list if its place names an artist.
+    is_placed = options.kind == KIND or file.parent != root or " - " in file.stem
+    if is_table(text) or not (is_placed or is_song(text)):
+        return []
+    tags = parse_lrc(text).tags
+    folders = [readable(name) for name in file.relative_to(root).parts[:-1]]
+    album = folders[-1] if named.artist in folders[:-1] else None
+    artist, title = tags.get("ar") or named.artist, tags.get("ti") or named.title
+    return [SavedSong(artist, title, text, tags.get("al") or album)]
+
+
+def read(path: Path, options: ReadOptions, context: ReadContext) -> Iterator[Delivery]:
+    files = list(_candidates(path)) if path.is_dir() else [path]
+    # A lone file's folder may be "Downloads", so it names the artist only on request.
+    root = path.parent if options.kind == KIND and not path.is_dir() else path
+    names = name_files(root, files, context.known("name"))
+    batch, skipped, artists = BatchBuilder(), Counter[str](), Counter[str]()
+    with progress.task("Reading lyrics", len(files)) as advance:
+        for file in files:
+            advance(1)
+            try:
+                songs = _songs_of(file, names[file], path, options)
+            except (InputError, OSError) as error:
+                if file == path:
+                    raise
+                progress.note(f"Left out: {error}")
+                skipped["unreadable"] += 1
+                continue
+            skipped["not lyrics"] += not songs
+            for song in songs:
+                if not clean(song.text):
+                    skipped["no words"] += 1
+                elif not song.artist:
+                    skipped["no artist"] += 1
+                else:
+                    artists[song.artist] += 1
+                    _add(batch, song)
+    if not artists:
+        raise InputError(
+            f"{path} does not say who the artist is. {_NAMING}"
+            if skipped["no artist"]
+            else f"{path} holds no sung words. Import files that do."
+        )
+    some = ", ".join(artist for artist, _ in artists.most_common(3))
+    understood = [f"lyrics by {some}{' and others' if len(artists) > 3 else ''}."]
+    if path.is_dir() and any(file.suffix.lower() in _TABLE_SUFFIXES for file in path.iterdir()):
+        understood.append("The tables in this folder were not read: import them by name.")
+    yield Delivery(
+        readable(path), KIND, [batch.build()], understood=understood, skipped=dict(+skipped)
+    )
+
+
+def _add(batch: BatchBuilder, song: SavedSong) -> None:
+    artist = batch.artist(song.artist or "", role="credit")
+    track = batch.track([artist], title=song.title, album=song.album, year=song.year)
+    batch.add("lyrics", track=track, text=song.text)
