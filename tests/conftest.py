@@ -82,7 +82,7 @@ def run(catalog, capsys):
     def run(*arguments, on=catalog):
         capsys.readouterr()
         with pytest.raises(SystemExit) as stop:
-            main(["--catalog", str(on.path), *map(str, arguments)])
+            main(["--catalog", str(on.folder), *map(str, arguments)])
         return Outcome(stop.value.code, *capsys.readouterr())
 
     return run

@@ -33,7 +33,7 @@ def test_a_dataclass_of_arrays_survives_a_file(tmp_path):
 def test_an_import_makes_stale_only_what_it_touched(catalog, write):
     def parts():
         catalog.build()
-        return {path.name for path in (catalog.path / "index").glob("*.arrays")}
+        return {path.name for path in (catalog.folder / "index").glob("*.arrays")}
 
     catalog.import_(write("artist,genres\nAa,punk\nBb,punk\n"), write("source,target\nAa,Bb\n"))
     before = parts()
@@ -71,7 +71,16 @@ def test_a_misspelt_name_gets_suggestions(starter):
 
 def test_a_plain_query_loads_nothing_heavy(starter):
     starter.build()
-    program = ["-X", "importtime", "-m", "bandkin", "--catalog", starter.path, "similar", "Eminem"]
+    program = [
+        "-X",
+        "importtime",
+        "-m",
+        "bandkin",
+        "--catalog",
+        starter.folder,
+        "similar",
+        "Eminem",
+    ]
     log = subprocess.run([sys.executable, *program], capture_output=True, text=True, check=True)
     loaded = {line.rpartition("|")[2].strip() for line in log.stderr.splitlines()}
     assert "numpy" in loaded

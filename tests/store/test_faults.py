@@ -33,12 +33,12 @@ def large_file(write):
 
 
 def command(catalog, *arguments):
-    return [sys.executable, "-m", "bandkin", "--catalog", catalog.path, *arguments]
+    return [sys.executable, "-m", "bandkin", "--catalog", catalog.folder, *arguments]
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_an_import_stopped_while_storing_is_whole_or_absent(small, large_file, stop):
-    holder = small.path / "store.holder"
+    holder = small.folder / "store.holder"
     holder.unlink()
     with subprocess.Popen(command(small, "import", large_file), stderr=subprocess.PIPE) as process:
         while not holder.exists() and process.poll() is None:
@@ -64,16 +64,16 @@ def test_a_disk_that_fills_up_changes_nothing(small, large_file):
 
 def test_a_second_writer_is_told_who_holds_the_catalogue(small):
     with (
-        location.holding(small.path, "import"),
+        location.holding(small.folder, "import"),
         pytest.raises(CatalogBusyError, match=r"process \d+ \(import\)"),
-        location.holding(small.path, "import", patience=0.05),
+        location.holding(small.folder, "import", patience=0.05),
     ):
         pass
 
 
 def test_writers_take_turns(catalog, write):
     files = [write(f"artist,genres\nAct {n},punk\n") for n in range(3)]
-    writers = [threading.Thread(target=Catalog(catalog.path).import_, args=[f]) for f in files]
+    writers = [threading.Thread(target=Catalog(catalog.folder).import_, args=[f]) for f in files]
     for writer in writers:
         writer.start()
     for writer in writers:
@@ -84,7 +84,7 @@ def test_writers_take_turns(catalog, write):
 def test_queries_answer_from_the_last_index_while_the_store_is_held(small, write, run):
     small.build()
     small.import_(write("artist,genres\nAb,punk\n"))
-    with location.holding(small.path, "import"):
+    with location.holding(small.folder, "import"):
         during = run("similar", "Aa", "--format", "csv")
     assert "last index" in during.err
     assert "Ab" not in {row["similar"] for row in during.rows}
@@ -102,17 +102,17 @@ DAMAGE = {
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_damaged_index_is_rebuilt(small, damage):
     expected = small.similar("Aa").records()
-    for file in (small.path / "index").iterdir():
+    for file in (small.folder / "index").iterdir():
         data = file.read_bytes()
         file.unlink()
         file.write_bytes(DAMAGE[damage](data))
-    assert Catalog(small.path).similar("Aa").records() == expected
+    assert Catalog(small.folder).similar("Aa").records() == expected
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_damaged_store_is_reported_and_never_written(small, write, tmp_path, damage):
     small.backup(tmp_path / "good.zip")
-    store = location.store_file(small.path)
+    store = location.store_file(small.folder)
     damaged = DAMAGE[damage](store.read_bytes())
     store.write_bytes(damaged)
     for attempt in (
@@ -125,11 +125,11 @@ def test_a_damaged_store_is_reported_and_never_written(small, write, tmp_path, d
     assert store.read_bytes() == damaged
     small.restore(tmp_path / "good.zip", replace=True)
     assert artists(small) == ["Aa", "Bb", "Cc"]
-    assert next(small.path.glob("replaced-*/store.duckdb")).read_bytes() == damaged
+    assert next(small.folder.glob("replaced-*/store.duckdb")).read_bytes() == damaged
 
 
 def test_a_newer_store_is_reported_and_never_written(small, write):
-    store = location.store_file(small.path)
+    store = location.store_file(small.folder)
     with duckdb.connect(store) as connection:
         connection.execute("UPDATE format SET version = 99")
     newer = store.read_bytes()
@@ -143,14 +143,14 @@ def test_an_older_store_is_migrated_and_a_copy_kept(small, monkeypatch):
     monkeypatch.setattr(schema, "STEPS", [*schema.STEPS, "DELETE FROM name_keys"])
     assert everything(small) == before
     assert small.search("aa")[0].artist == "Aa"
-    assert (small.path / f"store.format-{old_format}.duckdb").exists()
+    assert (small.folder / f"store.format-{old_format}.duckdb").exists()
 
 
 @pytest.mark.parametrize("version", range(1, len(schema.STEPS) + 1))
 def test_a_store_of_every_released_format_opens_whole(catalog, version):
-    catalog.path.mkdir()
+    catalog.folder.mkdir()
     packed = (FORMATS / f"{version}.duckdb.gz").read_bytes()
-    location.store_file(catalog.path).write_bytes(gzip.decompress(packed))
+    location.store_file(catalog.folder).write_bytes(gzip.decompress(packed))
     expected = json.loads((FORMATS / f"{version}.json").read_text(encoding="utf-8"))
     assert all(expected.values())
     assert everything(catalog) == expected

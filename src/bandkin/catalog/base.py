@@ -37,30 +37,32 @@ class CatalogBase:
             import platformdirs
 
             path = platformdirs.user_data_path("bandkin")
-        self.path = Path(path).expanduser().absolute()
-        if self.path.is_file():
-            raise InputError(f"{self.path} is a file, but a catalogue is a folder. Name a folder.")
-        self._keeper = IndexKeeper(self.path)
+        self.folder = Path(path).expanduser().absolute()
+        if self.folder.is_file():
+            raise InputError(
+                f"{self.folder} is a file, but a catalogue is a folder. Name a folder."
+            )
+        self._keeper = IndexKeeper(self.folder)
 
     def __repr__(self) -> str:
-        return f"Catalog({str(self.path)!r})"
+        return f"Catalog({str(self.folder)!r})"
 
     @property
     def _cache(self) -> Path:
         """Where long scans and fetches save their work as they go."""
-        return self.path / "cache"
+        return self.folder / "cache"
 
     def _reading(self) -> IndexKeeper:
         """The keeper of the catalogue that answers: this one, or the starter until it exists."""
         keeper = self._keeper
-        if location.stamp(self.path):
-            if keeper.catalog != self.path:
-                keeper = IndexKeeper(self.path)
-        elif keeper.catalog == self.path:
+        if location.stamp(self.folder):
+            if keeper.catalog != self.folder:
+                keeper = IndexKeeper(self.folder)
+        elif keeper.catalog == self.folder:
             from bandkin.catalog.starter import starter_catalog
 
             progress.note(
-                f"No catalogue in {self.path} yet: using the model-labelled starter catalogue."
+                f"No catalogue in {self.folder} yet: using the model-labelled starter catalogue."
             )
             keeper = IndexKeeper(starter_catalog())
         self._keeper = keeper
@@ -74,13 +76,13 @@ class CatalogBase:
         """Store deliveries in one transaction. The catalogue is held only once all are read."""
         from bandkin.store import importing
 
-        return importing.store_deliveries(self.path, deliveries)
+        return importing.store_deliveries(self.folder, deliveries)
 
     def _remember(self, section: str, values: Mapping[str, str | None]) -> None:
         """Store choices of the user's; None forgets one. They come back in `Facts.settings`."""
         from bandkin.store import editing
 
-        editing.remember(self.path, section, values)
+        editing.remember(self.folder, section, values)
 
     def _artists_in(self, index: Index, listed: ArtistList) -> Array:
         """The numbers of the listed artists, ascending. Unknown names get a note."""

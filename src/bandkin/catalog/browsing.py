@@ -26,4 +26,4 @@ class BrowsingMethods(CatalogBase):
         """How many artists each signal covers, and what would improve the results most."""
         from bandkin.analysis.overview import info
 
-        return info(self._index(), is_starter=not location.stamp(self.path))
+        return info(self._index(), is_starter=not location.stamp(self.folder))

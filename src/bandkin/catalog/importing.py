@@ -77,7 +77,7 @@ class ImportingMethods(GraphMethods):
     def _known(self, delivered: list[pa.Table], scheme: str) -> set[str]:
         """Names or ids from the catalogue, and from the earlier paths of this import."""
         known = {value for artists in delivered for value in artists[scheme].to_pylist()}
-        if location.stamp(self.path):
+        if location.stamp(self.folder):
             artists = self._index().facts.artists
             known.update(artists.names if scheme == "name" else artists.ids.get(scheme, ()))
         return known - {None, ""}

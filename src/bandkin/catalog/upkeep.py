@@ -50,7 +50,7 @@ class UpkeepMethods(CatalogBase):
         second = _pick(index, other, must_exist=False)
         if first == second:
             second = editing.Pick(other)
-        editing.rule(self.path, first, second, same=not part)
+        editing.rule(self.folder, first, second, same=not part)
 
     def _alias_genre(self, name: str, other: str, *, part: bool) -> None:
         aliases = self._index().facts.settings.sections.get("genre_aliases", {})
@@ -79,23 +79,23 @@ class UpkeepMethods(CatalogBase):
         if len(named) > 1:
             raise InputError(f'"{text}" could be {" or ".join(sorted(named))}. Give the full path.')
         if named:
-            removed = editing.remove_source(self.path, named.pop(), dry_run=dry_run)
+            removed = editing.remove_source(self.folder, named.pop(), dry_run=dry_run)
         else:
             handle = index.facts.artists.handle(lookup.find(index, text))
-            removed = editing.remove_artist(self.path, handle, dry_run=dry_run)
+            removed = editing.remove_artist(self.folder, handle, dry_run=dry_run)
         return Table(SourceCounts, [removed], title="This would go:" if dry_run else "Removed:")
 
     def backup(self, file: PathLike) -> None:
         """Write all that cannot be rebuilt to one zip file."""
         from bandkin.store.backup import write_backup
 
-        write_backup(self.path, Path(file))
+        write_backup(self.folder, Path(file))
 
     def restore(self, file: PathLike, *, replace: bool = False) -> None:
         """Make this catalogue what it was at a backup. A store that is replaced is kept aside."""
         from bandkin.store.backup import restore_backup
 
-        if kept := restore_backup(self.path, Path(file), replace=replace):
+        if kept := restore_backup(self.folder, Path(file), replace=replace):
             progress.note(f"The catalogue that was here is kept in {kept}.")
 
 

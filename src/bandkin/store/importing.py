@@ -78,6 +78,9 @@ def _some(items: Sequence[str]) -> str:
 
 
 def _record_source(connection: Connection, delivery: Delivery) -> int:
+    if delivery.kind == "music":
+        # Files may come back from this folder to an earlier one, which must then be stored again.
+        connection.execute("UPDATE sources SET digest = NULL WHERE kind = 'music'")
     turn = value(connection, "SELECT coalesce(max(turn), 0) + 1 FROM sources")
     earlier = "DELETE FROM sources WHERE source = ? RETURNING source_id"
     source_id = value(connection, earlier, delivery.source) or turn

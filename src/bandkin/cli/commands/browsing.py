@@ -35,7 +35,7 @@ def info(ctx: typer.Context, format: FormatOption = None) -> None:
     show(ctx, result, format)
     if chosen_format(ctx, format) != Format.table:
         return
-    lines = ["", f"Folder: {catalog.path}", f"Metrics: {', '.join(result.metrics) or 'none'}"]
+    lines = ["", f"Folder: {catalog.folder}", f"Metrics: {', '.join(result.metrics) or 'none'}"]
     lines += [
         f"Source: {each.source} ({each.kind}, imported {each.imported}) {each.terms}".strip()
         for each in result.sources

@@ -83,4 +83,4 @@ def restore(
     """
     catalog = open_catalog(ctx)
     catalog.restore(file, replace=replace)
-    progress.note(f"Restored {file} to {catalog.path}")
+    progress.note(f"Restored {file} to {catalog.folder}")
