@@ -13,10 +13,13 @@ TABLE_COLUMNS = 5_000
 NESTING_DEPTH = 64
 
 # A table, once unpacked. JSON documents and workbooks take many times their size to parse.
-TABLE_BYTES = 1_000 * _MB
-DOCUMENT_BYTES = 250 * _MB
-# The rectangle from a sheet's first cell to its last.
+TABLE_BYTES = 2_000 * _MB
+DOCUMENT_BYTES = 1_000 * _MB
+# Rows times columns, empty ones included.
+TABLE_CELLS = 400_000_000
 SHEET_CELLS = 30_000_000
 
 # One file sent to the explorer.
 UPLOAD_BYTES = 500 * _MB
+# One reply of a web service, once unpacked.
+REPLY_BYTES = 200 * _MB

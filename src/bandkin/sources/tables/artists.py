@@ -1,0 +1,134 @@
+"""Tables whose rows are about artists. One may hold tags, metrics, features and more at once."""
+
+import math
+import re
+import unicodedata
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from bandkin.errors import InputError
+from bandkin.names.ids import ID_SCHEMES
+from bandkin.sources.records import Batch, table
+from bandkin.sources.tables.cells import map_distinct, plain_text, tidied
+from bandkin.sources.tables.features import long_table, read_features
+from bandkin.sources.tables.grid import as_text, matches
+from bandkin.sources.tables.headers import snake_case
+from bandkin.sources.tables.links import listed_likenesses
+from bandkin.sources.tables.metrics import read_metrics
+from bandkin.sources.tables.numbers import Spellings
+from bandkin.sources.tables.people import People, row_ids
+from bandkin.sources.tables.reading import Reading
+from bandkin.sources.tables.roles import UnplacedError
+from bandkin.sources.tables.tags import keep_weighted, listed_genres, row_tags
+
+_TEXT_ATTRIBUTES = ("area", "gender", "type", "disambiguation")
+_SUMMARY = re.compile(
+    r"(?:grand |sub)?totals?|sum|summe|gesamt\w*|total général|average|avg|mean|合計|合计",
+    re.IGNORECASE,
+)
+_COUNTRY_CODE = re.compile(r"([A-Za-z])\.?([A-Za-z])\.?")
+
+
+def _sums_up(reading: Reading, row: int) -> bool:
+    """Whether a number in the row is the sum or mean of those above it: Total is a band too."""
+    for column, cells in enumerate(reading.grid.columns):
+        if column == reading.column("artist"):
+            continue
+        spellings = Spellings(as_text(cells[: row + 1]))
+        for mark in ".,":
+            values = spellings.values(mark)
+            last, above = values[row].as_py(), values[:row]
+            wholes = (pc.sum(above).as_py(), pc.mean(above).as_py())
+            if last and any(math.isclose(last, whole or 0, rel_tol=0.002) for whole in wholes):
+                return True
+    return False
+
+
+def _drop_totals(reading: Reading) -> None:
+    rows = len(reading)
+    last_names = reading.text("artist")[max(0, rows - 3) :].to_pylist()
+    labelled = 0
+    while last_names and _SUMMARY.fullmatch(last_names.pop().rstrip(": ")):
+        labelled += 1
+    if 0 < labelled < rows and _sums_up(reading, rows - labelled):
+        reading.keep(pc.less(pa.arange(0, rows), rows - labelled), "rows of totals")
+
+
+def _check_is_list_of_names(reading: Reading) -> None:
+    names = reading.text("artist")[:1_000]
+    unlikely = matches(names, r"^(\S+ ){8}|^[-+0-9.,;: ]{5,}$|^[<{]|\t")
+    if reading.options.kind is None and 3 * unlikely.true_count > len(names):
+        raise UnplacedError(
+            f"{reading.grid.origin} has no header, and does not look like a list of names. "
+            'Add a header such as "artist", or import it with --as artists.'
+        )
+
+
+def _country(text: str) -> str:
+    code = _COUNTRY_CODE.fullmatch(unicodedata.normalize("NFKC", text))
+    return (code[1] + code[2]).upper() if code else text
+
+
+def _attributes(reading: Reading, exported: bool) -> dict[str, pa.Array]:
+    found = {role: reading.text(role) for role in _TEXT_ATTRIBUTES if reading.has(role)}
+    if reading.has("country"):
+        found["country"] = map_distinct(reading.text("country"), _country)
+    found |= {role: reading.years(role) for role in ("start_year", "end_year") if reading.has(role)}
+    if exported:
+        placed = {column for columns in reading.roles.values() for column in columns}
+        for column, header in enumerate(reading.grid.headers or []):
+            if column not in placed and snake_case(header) and not reading.is_numeric(column):
+                reading.used.add(column)
+                found[snake_case(header)] = tidied(plain_text(reading.grid, column))
+    return found
+
+
+def _mean_features(reading: Reading, artists: pa.Array, exported: bool) -> pa.Table:
+    """An artist with several rows of features gets their mean."""
+    features = read_features(reading, exported=exported)
+    found = long_table("artist_features", "feature", features, artist=artists)
+    if not features or len(artists.unique()) == len(artists):
+        return found
+    means = found.group_by(["artist", "feature"], use_threads=False).aggregate([("value", "mean")])
+    return means.rename_columns({"value_mean": "value"}).select(found.column_names)
+
+
+def read_artists(reading: Reading) -> Batch:
+    reading.require("artist")
+    if reading.grid.headers is None:
+        _check_is_list_of_names(reading)
+    of_tags = reading.kind == "tags"
+    if of_tags:
+        reading.require("tag")
+        weights = keep_weighted(reading)
+    else:
+        _drop_totals(reading)
+
+    people = People()
+    ids = row_ids(reading, *ID_SCHEMES, "artist_id", "id", "uri", "link")
+    if ids:
+        reading.understood.append(f"Ids: {', '.join(ids)}.")
+    is_long = of_tags or reading.has("metric", "value")
+    artists = people.add(reading.text("artist"), "named" if is_long else "listed", ids)
+    exported = reading.has(*ID_SCHEMES, "aliases")
+
+    batch = {"tags": listed_genres(reading, "tags", "artist", artists)}
+    if of_tags:
+        batch["tags"] = pa.concat_tables([row_tags(reading, artists, weights), batch["tags"]])
+    if reading.has("aliases"):
+        rows, aliases = reading.items(reading.column("aliases"), names=True)
+        batch["aliases"] = table("aliases", artist=artists.take(rows), alias=aliases)
+    if reading.has("similar_list"):
+        batch["links"] = listed_likenesses(reading, people, artists)
+    attributes = _attributes(reading, exported)
+    batch["attributes"] = long_table("attributes", "attribute", attributes, artist=artists)
+    batch["artist_features"] = _mean_features(reading, artists, exported)
+    batch["metrics"] = read_metrics(reading, artists)
+    wanted = {"features": "artist_features", "metrics": "metrics"}.get(reading.options.kind or "")
+    if wanted and len(reading) and not len(batch[wanted]):
+        role = reading.kind.removesuffix("s")
+        raise InputError(
+            f"{reading.grid.origin} has no {reading.kind}. Name them with --column {role}=HEADER."
+        )
+    return batch | {"artists": people.table()}

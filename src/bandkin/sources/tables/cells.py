@@ -1,0 +1,137 @@
+"""Cells as text: cleaned, free of formula guards, and split where they hold lists."""
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from bandkin.names.identity import tidy
+from bandkin.results import FORMULA_START
+from bandkin.sources.tables.grid import Grid, as_text, cell_text, matches, without
+
+# What exporters and spreadsheets write for nothing. "NA" and "None" could be somebody's name.
+_NO_NAME = r"^(?:[-–—]+|[Nn]/[Aa]|#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)|undefined)$"
+NO_VALUE = rf"{_NO_NAME}|(?i:^(?:n\.?a\.?|nan|null|none|nil|unknown|\?+|\.+|\\N|<na>)$)"
+
+_CONTROL = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f]")
+_JOINT = "\x1f"
+_LIST = r"""(?s)^(?:\[\s*(?:["'{].*)?\]|\(\s*["'].*\)|\{\s*(?:["'].*)?\})$"""
+# Lists that need no parser: every item is in the same quotes, and nothing is escaped.
+_PLAIN_LIST = r"""^\[(?:'[^'"\\]*'(?:, '[^'"\\]*')*|"[^"\\]*"(?:, ?"[^"\\]*")*)\]$"""
+
+
+def map_distinct(cells: pa.Array, function: Callable[[str], Any], kind: Any = None) -> pa.Array:
+    """Apply a Python function once to each different text."""
+    coded = cells.dictionary_encode()
+    values = [function(text) for text in coded.dictionary.to_pylist()]
+    return pa.array(values, kind or pa.string()).take(coded.indices)
+
+
+def changed(cells: pa.Array, which: pa.Array, change: Callable[[pa.Array], pa.Array]) -> pa.Array:
+    """The cells, with `change` spent only on those that need it."""
+    if not which.true_count:
+        return cells
+    if which.true_count == len(cells):
+        return change(cells)
+    return pc.replace_with_mask(cells, which, change(cells.filter(which)))
+
+
+def unguarded(grid: Grid, cells: pa.Array) -> pa.Array:
+    """The cells without the apostrophe that keeps a spreadsheet from running them."""
+    if not grid.guarded or not pc.starts_with(cells, "'").true_count:
+        return cells
+    guarded = matches(cells, f"^'{FORMULA_START}")
+    return changed(cells, guarded, lambda some: pc.utf8_slice_codeunits(some, 1))
+
+
+def plain_text(grid: Grid, column: int) -> pa.Array:
+    """A column's cells, trimmed. Blanks and stand-ins such as "N/A" are missing."""
+    cells = unguarded(grid, as_text(grid.columns[column]))
+    return without(cells, matches(cells, _NO_NAME))
+
+
+def one_line(text: str) -> str | None:
+    return tidy(_CONTROL.sub("", text)) or None
+
+
+def tidied(cells: pa.Array) -> pa.Array:
+    """Trimmed cells as they are stored: composed, on one line, without control characters."""
+    untidy = matches(cells, r"[^ -~¡-¬®-ſЁ-џぁ-ゖァ-ー一-鿿가-힣]|  ")
+    return changed(cells, untidy, lambda some: map_distinct(some, one_line))
+
+
+def is_list(cells: pa.Array) -> pa.Array:
+    """Which cells are lists in JSON or Python style. The name "[dunkelbunt]" is none."""
+    return matches(cells, _LIST)
+
+
+def _joined_items(text: str) -> str:
+    try:
+        items = json.loads(text)
+    except (ValueError, RecursionError):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                items = ast.literal_eval(re.sub(r"'\s+'", "', '", text))
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            # Cut short, or quoted by hand.
+            items = [item.strip("'\" ") for item in text[1:-1].split(",")]
+    if isinstance(items, set):
+        items = sorted(items, key=str)
+    if not isinstance(items, list | tuple | dict):
+        items = [items]
+    names = (item.get("name") if isinstance(item, dict) else item for item in items)
+    return _JOINT.join(cell_text(name).encode(errors="replace").decode() for name in names)
+
+
+def _joined_plain_items(cells: pa.Array) -> pa.Array:
+    cells = pc.utf8_slice_codeunits(cells, 2, -2)
+    single = pc.invert(pc.match_substring(cells, '"'))
+    cells = changed(cells, single, lambda some: pc.replace_substring(some, "', '", _JOINT))
+    for joint in ('", "', '","'):
+        cells = pc.replace_substring(cells, joint, _JOINT)
+    return cells
+
+
+def split_lists(cells: pa.Array, *, joints: str = "", commas: bool = False) -> pa.Array:
+    """Trimmed cells as lists of untrimmed items.
+
+    A cell that is no list in JSON or Python style is split at any of `joints`. If it has none of
+    those, `commas` splits it at commas and spaced slashes.
+    """
+
+    def join_lists(lists: pa.Array) -> pa.Array:
+        plain = matches(lists, _PLAIN_LIST)
+        lists = changed(lists, plain, _joined_plain_items)
+        return changed(lists, pc.invert(plain), lambda some: map_distinct(some, _joined_items))
+
+    def at_commas(texts: pa.Array) -> pa.Array:
+        for joint in (",", " / ", "、"):
+            texts = pc.replace_substring(texts, joint, _JOINT)
+        return texts
+
+    def join_texts(texts: pa.Array) -> pa.Array:
+        for joint in joints:
+            texts = pc.replace_substring(texts, joint, _JOINT)
+        if not commas:
+            return texts
+        # "Folk, World, & Country" is one genre.
+        whole = matches(texts, f"{_JOINT}|, & ")
+        return changed(texts, pc.invert(whole), at_commas)
+
+    listed = is_list(cells)
+    cells = changed(changed(cells, listed, join_lists), pc.invert(listed), join_texts)
+    return pc.split_pattern(cells, _JOINT)
+
+
+def items_of(lists: pa.Array, *, missing: str = _NO_NAME) -> tuple[pa.Array, pa.Array]:
+    """Each item's row, and the item tidied. Empty items are left out."""
+    coded = lists.flatten().dictionary_encode()
+    distinct = tidied(as_text(coded.dictionary))
+    items = without(distinct, matches(distinct, missing)).take(coded.indices)
+    rows = pc.list_parent_indices(lists)
+    return (rows.filter(items.is_valid()), items.drop_null()) if items.null_count else (rows, items)

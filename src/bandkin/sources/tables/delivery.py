@@ -1,0 +1,124 @@
+"""A file's tables as one delivery, with the account of how they were read."""
+
+from datetime import date
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from bandkin.errors import InputError
+from bandkin.sources.options import ReadOptions
+from bandkin.sources.records import Batch, Delivery
+from bandkin.sources.tables.artists import read_artists
+from bandkin.sources.tables.dates import ORDERS, parse_date
+from bandkin.sources.tables.kinds import KINDS
+from bandkin.sources.tables.links import read_links
+from bandkin.sources.tables.placing import place_tables
+from bandkin.sources.tables.reading import Reading
+from bandkin.sources.tables.roles import find_layout
+from bandkin.sources.tables.segments import read_segments
+from bandkin.sources.tables.tracks import read_tracks
+
+_READERS = {
+    "links": read_links,
+    "tracks": read_tracks,
+    "lyrics": read_tracks,
+    "segments": read_segments,
+}
+
+
+def _check(options: ReadOptions) -> None:
+    for option, value, choices in [
+        ("--as", options.kind, KINDS),
+        ("--decimal", options.decimal, (".", ",")),
+        ("--date-order", options.date_order, ORDERS),
+    ]:
+        if value is not None and value not in choices:
+            listed = " or ".join(f'"{choice}"' for choice in choices)
+            raise InputError(f'For a table, {option} takes {listed}, not "{value}".')
+
+
+def _given_date(options: ReadOptions) -> date | None:
+    if options.date is None:
+        return None
+    orders = [options.date_order] if options.date_order else ORDERS
+    days = {parse_date(str(options.date), order) for order in orders} - {None}
+    if len(days) != 1:
+        raise InputError(f'--date cannot be sure of "{options.date}". Write it as 2024-01-31.')
+    return days.pop()
+
+
+def _undated(batch: Batch) -> pa.Table | None:
+    metrics = batch.get("metrics")
+    if metrics is None or not metrics["date"].null_count:
+        return None
+    return metrics.filter(metrics["date"].is_null())
+
+
+def _check_sheets_agree(path: Path, batches: dict[str, Batch]) -> None:
+    """Sheets for several months would give one artist several values for one day."""
+    readings = [
+        metrics.append_column(
+            "name", batch["artists"]["name"].take(metrics["artist"])
+        ).append_column("sheet", pa.repeat(sheet, len(metrics)))
+        for sheet, batch in batches.items()
+        if (metrics := _undated(batch)) is not None
+    ]
+    if len(readings) < 2:
+        return
+    counts = [("value", "count_distinct"), ("sheet", "count_distinct")]
+    groups = pa.concat_tables(readings).group_by(["name", "metric"], use_threads=False)
+    clashes = groups.aggregate(counts).filter(
+        (pc.field("value_count_distinct") > 1) & (pc.field("sheet_count_distinct") > 1)
+    )
+    for clash in clashes.slice(0, 1).to_pylist():
+        raise InputError(
+            f"The sheets of {path} disagree on the {clash['metric']} of {clash['name']}. "
+            f"Import each with --sheet and --date: {', '.join(batches)}."
+        )
+
+
+def _account(reading: Reading) -> list[str]:
+    grid = reading.grid
+    if grid.headers is None:
+        opening = "Read as a list of artists, with no header."
+    else:
+        roles = [role for role in ("artist", "source", "target", "title") if reading.has(role)]
+        used = [role for role in roles if reading.column(role) in reading.used]
+        who = ", ".join(f"{role} from {reading.named([reading.column(role)])}" for role in used)
+        opening = f"Read as {reading.kind}: {who}."
+    unused = [
+        column
+        for column, header in enumerate(grid.headers or [])
+        if column not in reading.used and header.strip()
+    ]
+    return [
+        f"{grid.part}: {opening}" if grid.part else opening,
+        *reading.understood,
+        *([f"Not used: {reading.named(unused)}."] if unused else []),
+        *([] if len(reading) else ["It has no rows."]),
+    ]
+
+
+def deliver(path: Path, options: ReadOptions) -> Delivery:
+    _check(options)
+    given = _given_date(options)
+    placed, passed_over = place_tables(path, options, lambda grid: find_layout(grid, options))
+    day = (given or date.fromtimestamp(path.stat().st_mtime)).isoformat()
+    delivery = Delivery(str(path.resolve()), "table", [], date=day)
+    batches = {}
+    for grid, layout in placed:
+        reading = Reading(grid, layout, options)
+        batch = _READERS.get(layout.kind, read_artists)(reading)
+        batches[grid.part] = {kind: records for kind, records in batch.items() if len(records)}
+        delivery.understood += _account(reading)
+        for reason, count in reading.skipped.items():
+            delivery.skipped[reason] = delivery.skipped.get(reason, 0) + count
+    _check_sheets_agree(path, batches)
+    if passed_over:
+        delivery.understood.append(f"No table found in: {', '.join(passed_over)}.")
+    if any(_undated(batch) is not None for batch in batches.values()):
+        why = "from --date" if given else "when the file was last changed; --date sets another day"
+        delivery.understood.append(f"Metrics are dated {day}, {why}.")
+    delivery.batches = [batch for batch in batches.values() if batch]
+    return delivery

@@ -1,0 +1,133 @@
+"""From a file to its grids: unpack it within the limits, and tell its format by its content."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path, PurePath
+
+import pyarrow as pa
+from isal import igzip, isal_zlib
+
+from bandkin import limits
+from bandkin.errors import InputError
+from bandkin.sources.options import ReadOptions
+from bandkin.sources.tables.delimited import read_delimited
+from bandkin.sources.tables.documents import read_json
+from bandkin.sources.tables.grid import Grid, check_size
+from bandkin.sources.tables.kinds import table_suffix
+
+_GZIP, _ZIP, _OLD_EXCEL, _PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
+_WORKBOOK_MEMBERS = {"[Content_Types].xml", "xl/workbook.xml", "content.xml"}
+_JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
+_JSON_START = re.compile(rb'\s*(?:\[\s*)?\{\s*"')
+_BINARY = re.compile(rb"[\x01-\x08\x0e-\x19]")
+_CHUNK_BYTES = 1 << 23
+
+
+def _check_bytes(size: int, limit: int, origin: str) -> None:
+    if size > limit:
+        raise InputError(
+            f"{origin} holds more than {limit:,} bytes, which is the limit for its format. "
+            "Split it into several files."
+        )
+
+
+def _byte_limit(name: PurePath) -> int:
+    return limits.DOCUMENT_BYTES if table_suffix(name) in _JSON_SUFFIXES else limits.TABLE_BYTES
+
+
+def _unpacked(path: Path) -> bytes:
+    _check_bytes(path.stat().st_size, _byte_limit(path), str(path))
+    data = path.read_bytes()
+    if not data.startswith(_GZIP):
+        return data
+    # Measured before any of it is kept, so that too much is refused without filling the memory.
+    with igzip.open(io.BytesIO(data)) as stream:
+        size = 0
+        while chunk := stream.read(_CHUNK_BYTES):
+            size += len(chunk)
+            _check_bytes(size, _byte_limit(path), str(path))
+        stream.seek(0)
+        return stream.read(size)
+
+
+def _utf8(data: bytes, encoding: str | None, origin: str) -> bytes:
+    # Nearly every file needs no decoding, and the large ones cannot afford two more copies.
+    if encoding is None and b"\0" not in data[:8]:
+        offsets = pa.py_buffer(bytes(8) + len(data).to_bytes(8, "little"))
+        text = pa.Array.from_buffers(pa.large_string(), 1, [None, offsets, pa.py_buffer(data)])
+        try:
+            text.validate(full=True)
+            return data.removeprefix(b"\xef\xbb\xbf")
+        except pa.ArrowInvalid:
+            pass
+    from bandkin.sources.text import decode
+
+    return decode(data, origin, encoding).encode()
+
+
+def _archive_grids(data: bytes, file: str, options: ReadOptions) -> Iterator[Grid]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        size = sum(member.file_size for member in archive.infolist())
+        if _WORKBOOK_MEMBERS.intersection(archive.namelist()):
+            _check_bytes(size, limits.DOCUMENT_BYTES, file)
+            yield from _workbook_grids(data, file, options)
+            return
+        _check_bytes(size, limits.TABLE_BYTES, file)
+        for member in sorted(archive.namelist()):
+            name = PurePath(member)
+            if name.suffix.lower() in {".csv", ".tsv"} and not name.name.startswith("."):
+                text = _utf8(archive.read(member), options.encoding, f"{file} ({member})")
+                yield read_delimited(text, options, file=file, part=member)
+
+
+def _workbook_grids(data: bytes, file: str, options: ReadOptions) -> list[Grid]:
+    from bandkin.sources.tables.workbooks import read_workbook
+
+    return read_workbook(data, options, file=file)
+
+
+def _grids(path: Path, options: ReadOptions) -> list[Grid]:
+    data, file = _unpacked(path), str(path)
+    if data.startswith(_ZIP):
+        return list(_archive_grids(data, file, options))
+    if data.startswith(_OLD_EXCEL):
+        return _workbook_grids(data, file, options)
+    if data.startswith(_PARQUET):
+        from bandkin.sources.tables.parquet import read_parquet
+
+        return [read_parquet(data, file=file)]
+    data = _utf8(data, options.encoding, file)
+    if len(_BINARY.findall(data, 0, 2_000)) > 2:
+        raise InputError(f"{file} is not a table. Save it as CSV, XLSX, JSON or Parquet.")
+    if table_suffix(path) in _JSON_SUFFIXES or _JSON_START.match(data):
+        _check_bytes(len(data), limits.DOCUMENT_BYTES, file)
+        return [read_json(data.decode(), options, file=file)]
+    return [read_delimited(data, options, file=file, part="")]
+
+
+def read_grids(path: Path, options: ReadOptions) -> list[Grid]:
+    """The file's tables: one, or one for each sheet of a workbook or CSV file in a ZIP archive."""
+    try:
+        grids = _grids(path, options)
+    except (EOFError, zlib.error, isal_zlib.error, igzip.BadGzipFile, zipfile.BadZipFile) as error:
+        raise InputError(f"{path} is damaged or cut short ({error}). Fetch it again.") from None
+    except RuntimeError as error:
+        raise InputError(f"{path} cannot be unpacked ({error}). Unpack it first.") from None
+    except UnicodeError:
+        raise InputError(f"{path} holds broken text. Save it again as UTF-8.") from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
+    except MemoryError:
+        raise InputError(f"{path} does not fit in memory. Split it into several files.") from None
+    if len(grids) == 1:
+        grids = [replace(grids[0], part="")]
+    for grid in grids:
+        check_size(grid.origin, len(grid), len(grid.columns), limits.TABLE_CELLS)
+        for column, cells in enumerate(grid.columns):
+            if cells.type == pa.string():
+                grid.check_lengths(column, cells, limits.CELL_CHARACTERS, "the cell")
+    return grids

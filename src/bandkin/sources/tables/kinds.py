@@ -1,0 +1,27 @@
+"""Which files are tables, and what a table can hold."""
+
+from pathlib import PurePath
+
+KINDS = ("artists", "tags", "links", "metrics", "features", "tracks", "lyrics", "segments")
+
+SUFFIXES = frozenset(
+    {".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson", ".parquet", ".zip"}
+    | {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+)
+
+# Spotify's audio features. The first are shares, from 0 to 1.
+SHARES = (
+    "danceability",
+    "energy",
+    "speechiness",
+    "acousticness",
+    "instrumentalness",
+    "liveness",
+    "valence",
+)
+FEATURES = (*SHARES, "loudness", "tempo", "key", "mode", "time_signature", "duration_ms")
+
+
+def table_suffix(path: PurePath) -> str:
+    """The suffix in lower case, looking through ".gz"."""
+    return PurePath(path.name.lower().removesuffix(".gz")).suffix

@@ -1,0 +1,43 @@
+"""Links: a row for each pair of artists, or a column that lists an artist's likenesses."""
+
+import pyarrow as pa
+
+from bandkin.names.ids import ID_SCHEMES
+from bandkin.sources.records import Batch, table
+from bandkin.sources.tables.people import People, row_ids
+from bandkin.sources.tables.reading import Reading
+from bandkin.sources.tables.tags import keep_weighted, row_kinds
+
+
+def listed_likenesses(reading: Reading, people: People, artists: pa.Array) -> pa.Table:
+    """Links from each row's artist to those in its "similar artists" cell."""
+    column = reading.column("similar_list")
+    cells = reading.plain("similar_list")
+    # Commas separate names only in a column that uses nothing better.
+    commas = not any(pa.compute.match_substring(cells, joint).true_count for joint in ";|\n")
+    rows, names = reading.items(column, commas=commas, names=True)
+    reading.understood.append(f"Similar artists from {reading.named([column])}.")
+    return table(
+        "links",
+        source=artists.take(rows),
+        target=people.add(names, "named"),
+        kind=pa.repeat("similar", len(rows)),
+    )
+
+
+def read_links(reading: Reading) -> Batch:
+    reading.require("source")
+    reading.require("target")
+    weights = keep_weighted(reading)
+    people = People()
+    ids = row_ids(reading, "source_id", "artist_id", *ID_SCHEMES)
+    sources = people.add(reading.text("source"), "named", ids)
+    if reading.roles["target"] == reading.roles.get("similar_list"):
+        links = listed_likenesses(reading, people, sources)
+    else:
+        targets = people.add(reading.text("target"), "named", row_ids(reading, "target_id"))
+        kinds = row_kinds(reading)
+        if reading.roles["target"] == reading.roles.get("similar"):
+            kinds = kinds.fill_null("similar")
+        links = table("links", source=sources, target=targets, kind=kinds, weight=weights)
+    return {"artists": people.table(), "links": links}

@@ -1,0 +1,70 @@
+"""Small tables that are read for a question and not imported: names, pairs, lyrics, links."""
+
+import os
+from functools import partial, reduce
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from bandkin.sources.options import ReadOptions
+from bandkin.sources.tables.cells import one_line, plain_text
+from bandkin.sources.tables.grid import Grid, as_text
+from bandkin.sources.tables.placing import place_tables
+from bandkin.sources.tables.roles import Roles, find_layout, find_roles, lacking
+
+PathLike = str | os.PathLike[str]
+
+
+def _cells(grid: Grid, roles: Roles, role: str) -> list[str]:
+    if role not in roles:
+        return [""] * len(grid)
+    return [cell or "" for cell in plain_text(grid, roles[role][0]).to_pylist()]
+
+
+def _roles_with(needed: tuple[str, ...], grid: Grid) -> Roles:
+    roles = find_roles(grid, ReadOptions(kind="lyrics" if "lyrics" in needed else None))
+    for role in needed:
+        if role not in roles:
+            raise lacking(grid, role, importing=False)
+    return roles
+
+
+def _without_blank_lines(grid: Grid) -> Grid:
+    """A blank line is no row, while a row of empty cells is one."""
+    if len(grid.columns) < 2 or not grid.separator:
+        return grid
+    present: list[pa.Array] = [as_text(grid.columns[0]).is_valid(), grid.columns[1].is_valid()]
+    return grid.where(reduce(pc.or_, present))
+
+
+def read_columns(
+    path: PathLike, *roles: str, optional: tuple[str, ...] = ()
+) -> list[tuple[str, ...]]:
+    """Each row's cells for `roles` and then `optional`, such as "artist", "lyrics" or "link".
+
+    No row is left out, so positions are row numbers; a cell that is missing is "".
+    """
+    placed, _ = place_tables(Path(path), ReadOptions(), partial(_roles_with, roles))
+    grid, found = placed[0]
+    grid = _without_blank_lines(grid)
+    return list(zip(*(_cells(grid, found, role) for role in roles + optional), strict=True))
+
+
+def read_names(path: PathLike) -> list[str]:
+    """The artists of a table or of a bare list, in order, each once."""
+    names = (one_line(name) for (name,) in read_columns(path, "artist"))
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def read_pairs(path: PathLike) -> list[tuple[str, str]]:
+    """The pairs in `artist, similar` or `source, target` columns."""
+    options = ReadOptions(kind="links")
+    placed, _ = place_tables(Path(path), options, lambda grid: find_layout(grid, options))
+    grid, layout = placed[0]
+    firsts, seconds = (
+        map(one_line, _cells(grid, layout.roles, role)) for role in ("source", "target")
+    )
+    return [
+        (first, second) for first, second in zip(firsts, seconds, strict=True) if first and second
+    ]

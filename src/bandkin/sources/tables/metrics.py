@@ -1,0 +1,98 @@
+"""Metrics: a column of numbers for each, or `metric` and `value` columns."""
+
+import re
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from bandkin import limits
+from bandkin.errors import InputError
+from bandkin.names.ids import ID_SCHEMES
+from bandkin.names.metrics import is_audience
+from bandkin.sources.records import table
+from bandkin.sources.tables.cells import map_distinct
+from bandkin.sources.tables.features import long_table
+from bandkin.sources.tables.grid import shortened
+from bandkin.sources.tables.headers import snake_case
+from bandkin.sources.tables.reading import Reading
+
+# Numbers that count rows, identify or date something.
+_BOOKKEEPING = re.compile(
+    r"|unnamed(_\d+)?|index(_level)?(_\d+)?|level_0|idx|rows?(_n\w*)?|n[or]|num|number|s_?no|sr_no"
+    r"|x|column_?\d+|fold|key|(track|disc|line)_?(number|no|nr)|(.+_)?(ids?|uuid|upc|isni|ipi)"
+)
+_NO_MEASURE = re.compile(
+    r"(^|_)(year|decade|date|time|timestamp|born|died|birth|phone|tel|mobile|zip|postcode|code"
+    r"|lat|latitude|lon|lng|longitude)(_|$)"
+)
+# Roles that a column keeps only if it holds no numbers, or only in another kind of table.
+_OPEN_ROLES = {"popularity", "weight", "value", "link", "video", "target", *ID_SCHEMES}
+
+
+def _is_measure(name: str) -> bool:
+    return not _BOOKKEEPING.fullmatch(name) and (is_audience(name) or not _NO_MEASURE.search(name))
+
+
+def _metric_columns(reading: Reading) -> dict[str, int]:
+    grid = reading.grid
+    chosen = {
+        role.removeprefix("metric:"): columns[0]
+        for role, columns in reading.roles.items()
+        if role.startswith("metric:")
+    }
+    if "metric" in reading.options.columns:
+        chosen |= {snake_case(grid.header(column)): column for column in reading.roles["metric"]}
+    taken = reading.used | {
+        column
+        for role, columns in reading.roles.items()
+        if role not in _OPEN_ROLES
+        for column in columns
+    }
+    found: dict[str, int] = {}
+    for column, header in enumerate(grid.headers or []):
+        name = snake_case(header[: limits.NAME_CHARACTERS])
+        if column in taken or name in chosen or not _is_measure(name):
+            continue
+        if not reading.is_numeric(column):
+            continue
+        if name in found:
+            raise InputError(
+                f'{grid.origin} has two columns of numbers called "{shortened(header)}". '
+                'Give each its own header, such as "Spotify followers".'
+            )
+        found[name] = column
+    return found | chosen
+
+
+def _dates(reading: Reading, artists: pa.Array) -> pa.Array:
+    """A year dates the readings only where artists have a row for each of several."""
+    if reading.has("date"):
+        return reading.dates("date")
+    if reading.key("year") == "year" and len(artists.unique()) < len(artists):
+        return reading.dates("year")
+    return pa.nulls(len(reading), pa.date32())
+
+
+def read_metrics(reading: Reading, artists: pa.Array) -> pa.Table:
+    """The table's metrics. Call it last: it takes the columns of numbers that are left."""
+    if reading.has("metric", "value") and not reading.is_numeric(reading.column("metric")):
+        names = map_distinct(reading.text("metric"), lambda name: snake_case(name) or None)
+        values = reading.number("value")
+        dates = _dates(reading, artists)
+        whole = pc.and_(names.is_valid(), values.is_valid())
+        reading.skip("rows with no metric or no value", whole.false_count)
+        found = table("metrics", artist=artists, metric=names, value=values, date=dates).filter(
+            whole
+        )
+        listed = names.filter(whole).unique().to_pylist()
+    else:
+        columns = _metric_columns(reading)
+        if not columns:
+            return table("metrics")
+        numbers = {name: reading.numbers(column) for name, column in columns.items()}
+        dates = _dates(reading, artists)
+        found = long_table("metrics", "metric", numbers, artist=artists, date=dates)
+        listed = list(columns)
+    if listed:
+        reading.understood.append(f"Metrics: {', '.join(listed[:30])}{', …' * (len(listed) > 30)}.")
+    return found

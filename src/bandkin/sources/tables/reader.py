@@ -1,0 +1,29 @@
+"""The reader of tables. Its heavier modules are imported only once a file is to be read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bandkin.sources.options import ReadContext, ReadOptions
+from bandkin.sources.tables.kinds import KINDS, SUFFIXES, table_suffix
+
+if TYPE_CHECKING:
+    from bandkin.sources.records import Delivery
+
+
+def claims(path: Path, options: ReadOptions) -> bool:
+    """Any file that is said to hold a kind of table, or else one named like a table."""
+    if path.is_dir():
+        return False
+    if options.kind is not None:
+        return options.kind in KINDS
+    # Excel keeps "~$name.xlsx" beside a workbook that is open.
+    return table_suffix(path) in SUFFIXES and not path.name.startswith("~$")
+
+
+def read(path: Path, options: ReadOptions, context: ReadContext) -> Iterator[Delivery]:
+    from bandkin.sources.tables.delivery import deliver
+
+    yield deliver(path, options)

@@ -1,0 +1,224 @@
+"""One table being read: its columns by role, as text, numbers, dates or lists."""
+
+from collections.abc import Iterable
+from datetime import date
+from functools import reduce
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from bandkin import limits
+from bandkin.names.metrics import is_audience
+from bandkin.sources.options import ReadOptions
+from bandkin.sources.tables import dates
+from bandkin.sources.tables.cells import (
+    NO_VALUE,
+    items_of,
+    map_distinct,
+    plain_text,
+    split_lists,
+    tidied,
+)
+from bandkin.sources.tables.grid import Grid, as_text, first, matches, shortened, without
+from bandkin.sources.tables.headers import header_key
+from bandkin.sources.tables.numbers import Spellings, finite
+from bandkin.sources.tables.roles import Layout
+
+_SAMPLE_ROWS = 500
+
+
+class Reading:
+    """Hands out columns, and keeps account of what was used and what was left out."""
+
+    def __init__(self, grid: Grid, layout: Layout, options: ReadOptions) -> None:
+        self.grid = grid
+        self.kind = layout.kind
+        self.roles = layout.roles
+        self.options = options
+        # Sentences for the summary, and counts by reason.
+        self.understood: list[str] = []
+        self.skipped: dict[str, int] = {}
+        self.used: set[int] = set()
+
+    def __len__(self) -> int:
+        return len(self.grid)
+
+    def has(self, *roles: str) -> bool:
+        return all(role in self.roles for role in roles)
+
+    def column(self, role: str) -> int:
+        return self.roles[role][0]
+
+    def key(self, role: str) -> str:
+        """The header of a role's column, as the vocabulary spells it."""
+        return header_key(self.grid.header(self.column(role))) if self.has(role) else ""
+
+    def named(self, columns: Iterable[int]) -> str:
+        """Some columns' headers, for a sentence."""
+        headers = [shortened(self.grid.header(column)) for column in columns]
+        return ", ".join(headers[:14]) + (f" and {len(headers) - 14} more" * (len(headers) > 14))
+
+    def skip(self, reason: str, count: int) -> None:
+        if count:
+            self.skipped[reason] = self.skipped.get(reason, 0) + count
+
+    def keep(self, wanted: pa.Array, reason: str) -> None:
+        """Leave out the other rows, and count those among them that are not blank."""
+        if wanted.false_count:
+            rest = self.grid.where(pc.invert(wanted)).columns
+            self.skip(reason, reduce(pc.or_, (as_text(c).is_valid() for c in rest)).true_count)
+            self.grid = self.grid.where(wanted)
+
+    def require(self, role: str) -> None:
+        """Leave out the rows that have nothing for this role."""
+        self.keep(self.text(role).is_valid(), f"rows with no {role}")
+
+    def plain(self, role: str) -> pa.Array:
+        """A role's cells, only trimmed; all missing if the table has no such column."""
+        if not self.has(role):
+            return pa.nulls(len(self), pa.string())
+        self.used.add(self.column(role))
+        return plain_text(self.grid, self.column(role))
+
+    def text(self, role: str) -> pa.Array:
+        """A role's cells as names, each tidied onto one line."""
+        cells = self.plain(role)
+        if self.has(role):
+            is_credit = role == "artist" and self.kind in ("tracks", "lyrics")
+            limit = limits.CREDIT_CHARACTERS if is_credit else limits.NAME_CHARACTERS
+            self.grid.check_lengths(self.column(role), cells, limit, f"the {role}")
+        return tidied(cells)
+
+    def items(
+        self, column: int, *, joints: str = ";|\n", commas: bool = False, names: bool = False
+    ) -> tuple[pa.Array, pa.Array]:
+        """The items of a column of lists, and the row of each. Among `names`, "None" is one."""
+        self.used.add(column)
+        lists = self.grid.columns[column]
+        if not pa.types.is_list(lists.type):
+            lists = split_lists(plain_text(self.grid, column), joints=joints, commas=commas)
+        rows, items = items_of(lists) if names else items_of(lists, missing=NO_VALUE)
+        if (pc.max(pc.binary_length(items)).as_py() or 0) > limits.NAME_CHARACTERS:
+            spread = Grid(
+                **vars(self.grid)
+                | {
+                    "positions": rows
+                    if self.grid.positions is None
+                    else self.grid.positions.take(rows)
+                }
+            )
+            spread.check_lengths(column, items, limits.NAME_CHARACTERS, "an item")
+        return rows, items
+
+    def years(self, role: str) -> pa.Array:
+        return map_distinct(self.plain(role), dates.parse_year, pa.int32())
+
+    def is_numeric(self, column: int) -> bool:
+        """Whether most of what the column holds is numbers."""
+        cells = self.grid.columns[column]
+        if pa.types.is_floating(cells.type):
+            return True
+        cells = as_text(cells).drop_null()
+        if len(cells) > _SAMPLE_ROWS:
+            cells = cells.unique()
+            cells = cells[:: max(1, len(cells) // _SAMPLE_ROWS)]
+        sample = Spellings(cells)
+        values = sample.values(".")
+        return len(values.drop_null()) >= max(1, sample.unreadable(values).true_count)
+
+    def numbers(self, column: int, *, small: bool = False) -> pa.Array:
+        """A column as floats. `small` says that it never holds thousands, so "1,234" is 1.234."""
+        self.used.add(column)
+        cells = self.grid.columns[column]
+        if pa.types.is_floating(cells.type):
+            return finite(cells)
+        spellings = Spellings(as_text(cells))
+        values = spellings.values(self._decimal_mark(column, spellings, small))
+        unreadable = spellings.unreadable(values)
+        if unreadable.true_count:
+            row = first(unreadable)
+            example = (
+                f'"{shortened(spellings.cells[row].as_py())}" in row {self.grid.row_number(row)}'
+            )
+            reason = f"cells of {self.named([column])} that are no number, such as {example}"
+            self.skip(reason, unreadable.true_count)
+        return values
+
+    def number(self, role: str, *, small: bool = False) -> pa.Array:
+        if not self.has(role):
+            return pa.nulls(len(self), pa.float64())
+        return self.numbers(self.column(role), small=small)
+
+    def _decimal_mark(self, column: int, spellings: Spellings, small: bool) -> str:
+        row = spellings.doubt()
+        if row is None or self.options.decimal:
+            return self.options.decimal or "."
+        text = spellings.cells[row].as_py()
+        written = "," if "," in text else "."
+        marks = [mark for mark in ".," if spellings.proof(mark) is not None]
+        if not marks and (small or text[-1] in "kKmMbB%") and written == ".":
+            return "."
+        if not marks and small:
+            return ","
+        marks = marks or self._marks_elsewhere(column) or self._customary_marks(column, written)
+        if len(marks) == 1:
+            return marks[0]
+        raise self.grid.error(
+            row,
+            column,
+            f'in "{shortened(text)}", the "{written}" may mark thousands or decimals. '
+            'Name the decimal mark with --decimal "." or --decimal ",".',
+        )
+
+    def _marks_elsewhere(self, column: int) -> list[str]:
+        """The decimal marks that the table's other columns of numbers prove."""
+        others = [
+            Spellings(as_text(cells[: 20 * _SAMPLE_ROWS]))
+            for other, cells in enumerate(self.grid.columns)
+            if other != column and cells.type == pa.string() and self.is_numeric(other)
+        ]
+        return [mark for mark in ".," if any(other.proof(mark) is not None for other in others)]
+
+    def _customary_marks(self, column: int, written: str) -> list[str]:
+        """Commas separate cells where the point marks decimals, and people are counted whole."""
+        separator, is_count = self.grid.separator, is_audience(self.grid.header(column))
+        if written == ",":
+            return ["."] if separator == "," or (is_count and separator != ";") else []
+        if is_count:
+            return [","] if separator == ";" else []
+        return ["."] if separator == "," else []
+
+    def dates(self, role: str) -> pa.Array:
+        """A role's cells as days. A cell that is no date is an error: it would misdate a fact."""
+        cells = self.plain(role)
+        cells = without(cells, matches(cells, NO_VALUE))
+        texts = cells.drop_null().unique().to_pylist()
+        given = self.options.date_order
+        readings = {
+            order: {text: dates.parse_date(text, order) for text in texts}
+            for order in ([given] if given else dates.ORDERS)
+        }
+
+        def fail(text: str, problem: str) -> Exception:
+            row = pc.index(cells, text).as_py()
+            return self.grid.error(row, self.column(role), f'"{shortened(text)}" {problem}')
+
+        whole = {order: days for order, days in readings.items() if all(days.values())}
+        if not whole:
+            best = max(readings.values(), key=lambda days: sum(map(bool, days.values())))
+            raise fail(
+                next(text for text in texts if best[text] is None),
+                "is not a date like the others. Write it as 2024-01-31, check --date-order, "
+                "or leave the column out with --column ignore=HEADER.",
+            )
+        days: dict[str, date | None] = whole.get(dates.customary_order(texts) or "", {})
+        if not days:
+            days, *others = whole.values()
+            for text in texts:
+                if others and days[text] != others[0][text]:
+                    raise fail(
+                        text,
+                        "may have the day or the month first. "
+                        "Say which with --date-order dmy or --date-order mdy.",
+                    )
+        return map_distinct(cells, days.get, pa.date32())

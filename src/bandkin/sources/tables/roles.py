@@ -1,0 +1,201 @@
+"""Which column plays which role, and so what kind of table it is."""
+
+import re
+from dataclasses import dataclass
+
+from bandkin.errors import InputError
+from bandkin.names.metrics import is_audience
+from bandkin.sources.options import ReadOptions
+from bandkin.sources.tables.grid import Grid, as_text, shortened
+from bandkin.sources.tables.headers import header_key, snake_case, vocabulary
+from bandkin.sources.tables.kinds import FEATURES, SHARES
+
+Roles = dict[str, list[int]]
+
+# Roles that only --column gives.
+_CHOSEN_ONLY = {"feature", "ignore"}
+_INTERNAL = {"name", "text", "id", "similar_list"}
+# Short headers that mean these only among other audio features.
+_ABBREVIATIONS = {"live": "liveness", "val": "valence", "pop": "popularity"}
+_NUMBERED_GENRES = re.compile(
+    r"(?:primary|secondary|main|first|second|third|other|music|musical|spotify|lastfm|parent)?"
+    r"(?:sub)?(?:genre|style)s?\d*|tag\d+"
+)
+_NEEDS = {
+    "artists": ("artist",),
+    "tags": ("artist", "tag"),
+    "links": ("source", "target"),
+    "metrics": ("artist",),
+    "features": ("artist",),
+    "tracks": ("artist", "title"),
+    "lyrics": ("artist", "lyrics"),
+    "segments": ("artist",),
+}
+
+
+class UnplacedError(InputError):
+    """A table's headers do not say what it holds."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    kind: str
+    # Each role's columns, best first.
+    roles: Roles
+
+
+def _seen(grid: Grid) -> str:
+    headers = [shortened(header) for header in grid.headers or [] if header.strip()]
+    if not headers:
+        return "It has no header."
+    return f"Its columns are: {', '.join(headers[:30])}{', …' * (len(headers) > 30)}."
+
+
+def lacking(grid: Grid, role: str, *, importing: bool = True) -> UnplacedError:
+    option = f", or import with --column {role}=HEADER" if importing else ""
+    return UnplacedError(
+        f"{grid.origin} has no {role} column. {_seen(grid)} "
+        f'Give that column the header "{role}"{option}.'
+    )
+
+
+def _named_columns(grid: Grid, wanted: str) -> list[int]:
+    """The columns that the value of one --column names: a header, or several with commas."""
+    headers = grid.headers or []
+
+    def find(name: str) -> int | None:
+        if name in headers:
+            return headers.index(name)
+        keys = [header_key(header) for header in headers]
+        return keys.index(header_key(name)) if header_key(name) in keys else None
+
+    found = []
+    for name in [wanted] if find(wanted) is not None else wanted.split(","):
+        if (column := find(name)) is None:
+            raise UnplacedError(
+                f'{grid.origin} has no column "{name.strip()}" for --column. {_seen(grid)}'
+            )
+        found.append(column)
+    return found
+
+
+def _chosen(grid: Grid, options: ReadOptions) -> Roles:
+    known = (set(vocabulary().values()) | _CHOSEN_ONLY) - _INTERNAL
+    chosen = {}
+    for typed, wanted in options.columns.items():
+        role = snake_case(typed)
+        if role not in known:
+            role = vocabulary().get(header_key(typed), role.removesuffix("s"))
+            role = "artist" if role == "name" else role
+        if role not in known and not is_audience(typed):
+            raise InputError(
+                f'--column has no role "{typed}". Choose one of: {", ".join(sorted(known))}.'
+            )
+        chosen[role if role in known else f"metric:{snake_case(typed)}"] = _named_columns(
+            grid, wanted
+        )
+    return chosen
+
+
+def _recognised(keys: dict[int, str]) -> Roles:
+    order = {key: rank for rank, key in enumerate(vocabulary())}
+    among_features = sum(vocabulary().get(key) in SHARES for key in keys.values()) >= 2
+    roles: Roles = {}
+    for column in sorted(keys, key=lambda column: order.get(keys[column], len(order))):
+        key = keys[column]
+        role = vocabulary().get(key)
+        if role is None and _NUMBERED_GENRES.fullmatch(key):
+            role = "genres"
+        if role is None and among_features:
+            role = _ABBREVIATIONS.get(key)
+        if role is not None:
+            roles.setdefault(role, []).append(column)
+    return roles
+
+
+def _mostly(grid: Grid, column: int, test: str) -> bool:
+    cells = as_text(grid.columns[column][:200]).drop_null().to_pylist()
+    return 2 * sum(bool(re.fullmatch(test, cell, re.DOTALL)) for cell in cells) > len(cells)
+
+
+def find_roles(grid: Grid, options: ReadOptions) -> Roles:
+    """The roles that the headers and --column give. A bare list is a list of artists."""
+    if grid.headers is None:
+        used = [at for at, cells in enumerate(grid.columns) if len(as_text(cells).drop_null())]
+        return _chosen(grid, options) | ({"artist": used[:1]} if used else {})
+    chosen = _chosen(grid, options)
+    taken = {column for columns in chosen.values() for column in columns}
+    keys = {at: header_key(header) for at, header in enumerate(grid.headers) if at not in taken}
+    roles = _recognised(keys)
+    # "Track" may be the track's number, and "Lyrics" a count of words.
+    if numbers := [c for c in roles.get("title", []) if keys[c] == "track"]:
+        if len(roles["title"]) > 1 and _mostly(grid, numbers[0], r"[\d/]+"):
+            roles["title"].remove(numbers[0])
+    roles |= chosen
+
+    def move(old: str, new: str) -> None:
+        if old in roles and new not in roles:
+            roles[new] = roles.pop(old)
+
+    if "text" in roles and (options.kind == "lyrics" or _mostly(grid, roles["text"][0], ".{200,}")):
+        move("text", "lyrics")
+    if "artist" in roles and options.kind in (None, "tracks", "lyrics", "segments"):
+        # Beside an artist, a name is a title only if something else speaks of tracks.
+        of_tracks = {"album", "uri", "lyrics", "duration_ms", "seconds", "year", *SHARES}
+        if options.kind or of_tracks & roles.keys():
+            move("name", "title")
+    if not {"source", "target"} <= roles.keys():
+        move("name", "artist")
+    if "artist" not in roles and len([key for key in keys.values() if key]) == 1 and not roles:
+        if "artist" in "".join(keys.values()):
+            roles["artist"] = [next(at for at, key in keys.items() if key)]
+    return roles
+
+
+def segment_columns(grid: Grid) -> list[int]:
+    """The columns that describe a segment's sound, or none if this is no table of segments."""
+    names = [snake_case(header) for header in grid.headers or []]
+    if not any(re.fullmatch(r"(?:mfcc_?1|spectral_centroid)_mean", name) for name in names):
+        return []
+    return [at for at, name in enumerate(names) if re.fullmatch(r"tempo|.+_(?:mean|var)", name)]
+
+
+def _kind(grid: Grid, roles: Roles) -> str:
+    if segment_columns(grid):
+        return "segments"
+    if "lyrics" in roles:
+        return "lyrics"
+    if {"source", "target"} <= roles.keys():
+        return "links"
+    if "title" in roles:
+        return "tracks"
+    if "similar" in roles or ("target" in roles and not _mostly(grid, roles["target"][0], r"\d.*")):
+        return "links"
+    if "tag" in roles:
+        return "tags"
+    if {"metric", "value"} <= roles.keys():
+        return "metrics"
+    genres = [header_key(grid.header(column)) for column in roles.get("genres", [])]
+    weights = [header_key(grid.header(column)) for column in roles.get("weight", [])]
+    if genres == ["genre"] and {"weight", "count", "votes"} & {*weights} and len(roles) <= 4:
+        return "tags"
+    return "features" if {"feature", *FEATURES[:9]} & roles.keys() else "artists"
+
+
+def find_layout(grid: Grid, options: ReadOptions) -> Layout:
+    """What the table holds, or an `UnplacedError` that names the option to settle it."""
+    roles = find_roles(grid, options)
+    kind = options.kind or _kind(grid, roles)
+    if kind == "links" and not {"source", "target"} <= roles.keys():
+        if "artist" in roles:
+            roles["source"] = roles.pop("artist")
+        if likeness := roles.get("similar", roles.get("similar_list")):
+            roles["target"] = likeness
+        if "target" not in roles and roles.get("source") == [0] and len(grid.columns) == 2:
+            roles["target"] = [1]
+    if kind == "tags" and "tag" not in roles and "genres" in roles:
+        roles["tag"] = roles.pop("genres")
+    for role in _NEEDS[kind]:
+        if role not in roles:
+            raise lacking(grid, role)
+    return Layout(kind, roles)

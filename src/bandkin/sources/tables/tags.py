@@ -1,0 +1,53 @@
+"""Tags: columns that list genres, or a row for each tag with its kind and weight."""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from bandkin.sources.records import table
+from bandkin.sources.tables.reading import Reading
+
+
+def keep_weighted(reading: Reading) -> pa.Array:
+    """Leave out the rows whose weight is not above zero, and return the others' weights."""
+    weights = reading.number("weight")
+    positive = pc.greater(weights, 0.0).fill_null(True)
+    reading.keep(positive, "rows whose weight is 0 or less")
+    return weights.filter(positive)
+
+
+def row_kinds(reading: Reading) -> pa.Array:
+    """What each row's tag or link is said to be, in lower case."""
+    return pc.utf8_lower(reading.text("kind" if reading.has("kind") else "type"))
+
+
+def listed_genres(reading: Reading, kind: str, owner: str, owners: pa.Array) -> pa.Table:
+    """The tags in every column of genres, as records of `kind` about each row's `owner`."""
+    parts = [table(kind)]
+    columns = reading.roles.get("genres", []) + reading.roles.get("tag", []) * (owner == "track")
+    for column in columns:
+        if not reading.is_numeric(column):
+            rows, tags = reading.items(column, commas=True)
+            parts.append(table(kind, **{owner: owners.take(rows)}, tag=tags))
+    if used := [column for column in columns if column in reading.used]:
+        reading.understood.append(f"Genres from {reading.named(used)}.")
+    return pa.concat_tables(parts)
+
+
+def row_tags(reading: Reading, artists: pa.Array, weights: pa.Array) -> pa.Table:
+    """A row's tag is taken whole, as a category may hold a comma, unless nothing else is said."""
+    bare = not (reading.has("kind") or reading.has("weight"))
+    is_list = bare and reading.key("tag") != "tag"
+    if reading.has("kind"):
+        tags = reading.text("tag")
+        rows = pa.arange(0, len(tags))
+    else:
+        joints = ";|\n" if bare else ""
+        rows, tags = reading.items(reading.column("tag"), joints=joints, commas=is_list, names=True)
+    kinds = row_kinds(reading) if reading.has("kind") else pa.nulls(len(reading), pa.string())
+    return table(
+        "tags",
+        artist=artists.take(rows),
+        tag=tags,
+        kind=kinds.take(rows),
+        weight=weights.take(rows),
+    )

@@ -1,0 +1,171 @@
+"""Tables with a row for each track: playlist exports, charts, and collections of lyrics."""
+
+import hashlib
+from collections import defaultdict
+from pathlib import PurePath
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from bandkin.names.identity import exact_key
+from bandkin.names.songs import title_key
+from bandkin.sources.records import Batch, table
+from bandkin.sources.tables.cells import NO_VALUE, one_line, plain_text, unguarded
+from bandkin.sources.tables.credits import read_credits
+from bandkin.sources.tables.features import long_table, read_features, track_seconds
+from bandkin.sources.tables.grid import as_text, matches, without
+from bandkin.sources.tables.people import People
+from bandkin.sources.tables.reading import Reading
+from bandkin.sources.tables.tags import listed_genres
+
+_TRACK_ID = (
+    r"^(?:spotify:track:|\S*open\.spotify\.com/(?:intl-\w+/)?track/)?"
+    r"(?P<id>[0-9A-Za-z]{22})(?:\?\S*)?$"
+)
+
+
+def _uris(reading: Reading) -> pa.Array:
+    uris = pa.nulls(len(reading), pa.string())
+    for role in ("uri", "spotify", "id", "link"):
+        for column in reading.roles.get(role, []):
+            ids = pc.extract_regex(plain_text(reading.grid, column), _TRACK_ID).flatten()[0]
+            if ids.null_count < len(ids):
+                reading.used.add(column)
+                uris = pc.coalesce(uris, pc.binary_join_element_wise("spotify:track", ids, ":"))
+    return uris
+
+
+def _lyrics(reading: Reading) -> pa.Array:
+    """The lyrics as they are, untrimmed."""
+    if not reading.has("lyrics"):
+        return pa.nulls(len(reading), pa.string())
+    column = reading.column("lyrics")
+    cells = reading.grid.columns[column]
+    if cells.type != pa.string():
+        cells = as_text(cells)
+    trimmed = reading.plain("lyrics")
+    return without(
+        unguarded(reading.grid, cells), pc.or_(trimmed.is_null(), matches(trimmed, NO_VALUE))
+    )
+
+
+def _marked(title: str, lyrics: str) -> str:
+    digest = hashlib.sha256(" ".join(lyrics.split()).encode()).hexdigest()
+    return f"{title} [{digest[:6]}]"
+
+
+def _titles_for_lyrics(artists: pa.Array, titles: pa.Array, lyrics: pa.Array) -> pa.Array:
+    """Titles under which no song is lost, whatever the order of the rows.
+
+    A song with no title takes its first words. Of an artist's different songs under one title,
+    the longest keeps it. The others are told apart by a digest of their words.
+    """
+    named, texts = titles.to_pylist(), lyrics.to_pylist()
+    rows_by_song = defaultdict(list)
+    for row, (artist, title, text) in enumerate(
+        zip(artists.to_pylist(), named, texts, strict=True)
+    ):
+        if text and title:
+            rows_by_song[exact_key(artist), title_key(title)].append(row)
+        elif text:
+            opening = one_line(" ".join(text[:200].split()[:5])[:40])
+            named[row] = _marked(opening or "Untitled", text)
+    for rows in rows_by_song.values():
+        longest = max((texts[row] for row in rows), key=lambda text: (len(text), text))
+        for row in rows:
+            if texts[row] != longest and texts[row].split() != longest.split():
+                named[row] = _marked(named[row], texts[row])
+    return pa.array(named, pa.string())
+
+
+def _playlists(reading: Reading, tracks: pa.Array) -> pa.Table:
+    """The playlists that a column names or, in an archive of several exports, the file's name."""
+    if reading.has("playlist"):
+        rows, names = reading.items(reading.column("playlist"), joints="", names=True)
+        tracks = tracks.take(rows)
+    elif reading.grid.part:
+        part = reading.grid.part
+        names = pa.repeat(PurePath(part).stem if reading.grid.separator else part, len(tracks))
+    else:
+        return table("track_tags")
+    return table("track_tags", track=tracks, tag=names, kind=pa.repeat("playlist", len(names)))
+
+
+def _is_exported(reading: Reading) -> bool:
+    """Whether `credit` numbers each track's artists, as in bandkin's own export."""
+    if reading.has("credit"):
+        credits = reading.plain("credit")
+        if matches(credits, r"^\d+(\.0)?$").true_count == len(credits) - credits.null_count:
+            return True
+        reading.used.discard(reading.roles.pop("credit")[0])
+    return False
+
+
+def _credited_tracks(reading: Reading, people: People, exported: bool) -> pa.Table:
+    """The credits, leaving `reading` with one row for each track."""
+    if not exported:
+        rows, artists = read_credits(reading, people)
+        return table("credits", track=rows, artist=artists)
+    # A track goes on while the title stays and the credit's number is not 1.
+    titles = reading.text("title").dictionary_encode().indices
+    starts = pc.or_(
+        pc.less_equal(reading.number("credit"), 1.0).fill_null(True),
+        pc.not_equal(pc.pairwise_diff(titles), 0).fill_null(True),
+    )
+    tracks = pc.subtract(pc.cumulative_sum(starts.cast(pa.int64())), 1)
+    everything = reading.grid
+    credited = reading.text("artist").is_valid()
+    reading.grid = everything.where(credited)
+    _, artists = read_credits(reading, people)
+    reading.grid = everything.where(starts)
+    return table("credits", track=tracks.filter(credited), artist=artists)
+
+
+def read_tracks(reading: Reading) -> Batch:
+    exported = _is_exported(reading)
+    if not exported:
+        reading.require("artist")
+    if reading.kind == "lyrics":
+        has_words = pc.or_(reading.text("title").is_valid(), _lyrics(reading).is_valid())
+        reading.keep(has_words, "rows with neither title nor lyrics")
+    else:
+        reading.require("title")
+    episodes = matches(reading.plain("uri"), "^spotify:episode:")
+    reading.keep(pc.invert(episodes), "podcast episodes")
+
+    people = People()
+    credits = _credited_tracks(reading, people, exported)
+    tracks = pa.arange(0, len(reading))
+    titles, lyrics = reading.text("title"), _lyrics(reading)
+    if reading.has("lyrics"):
+        titles = _titles_for_lyrics(reading.text("artist").fill_null(""), titles, lyrics)
+    dated = "date" if reading.key("date") == "date" and reading.kind == "lyrics" else "year"
+    batch = {
+        "artists": people.table(),
+        "credits": credits,
+        "tracks": table(
+            "tracks",
+            title=titles,
+            album=reading.text("album"),
+            uri=_uris(reading),
+            isrc=reading.text("isrc"),
+            audio=reading.plain("audio") if exported else None,
+            path=reading.plain("path"),
+            year=reading.years("year" if reading.has("year") else dated),
+            popularity=reading.number("popularity", small=True),
+            seconds=reading.number("seconds") if exported else track_seconds(reading),
+        ),
+        "lyrics": table("lyrics", track=tracks, text=lyrics).filter(lyrics.is_valid()),
+        "track_tags": pa.concat_tables(
+            [listed_genres(reading, "track_tags", "track", tracks), _playlists(reading, tracks)]
+        ),
+    }
+    features = read_features(reading, exported=exported)
+    if not features and reading.kind == "tracks":
+        reading.understood.append(
+            "It has no audio features, which `clusters tracks` and most playlists need. "
+            "`bandkin fetch` can add them to tracks that have Spotify URIs."
+        )
+    return batch | {
+        "track_features": long_table("track_features", "feature", features, track=tracks)
+    }
