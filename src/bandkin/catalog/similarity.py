@@ -1,7 +1,145 @@
-"""Similarity."""
+"""Who is like an artist, how two compare, and how good those answers are."""
 
-from bandkin.catalog.base import CatalogBase
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bandkin.catalog.base import ArtistList, CatalogBase, PathLike
+from bandkin.errors import InputError
+from bandkin.index import lookup
+from bandkin.results import Table
+
+if TYPE_CHECKING:
+    from bandkin.analysis.similarity.compare import Comparison
+    from bandkin.analysis.similarity.evaluation import Quality
+    from bandkin.analysis.similarity.similar import Neighbour
+
+Names = str | Iterable[str]
+
+
+def _each(names: Names | None) -> list[str]:
+    return [names] if isinstance(names, str) else list(names or ())
+
+
+def _check_length(n: int) -> None:
+    if n < 1:
+        raise InputError(f"-n is {n}. Ask for at least 1 artist.")
 
 
 class SimilarityMethods(CatalogBase):
-    pass
+    def similar(
+        self,
+        *artists: Names,
+        n: int = 10,
+        signals: Names | None = None,
+        weights: Mapping[str, float] | None = None,
+        method: str | None = None,
+        unlike: Names | None = None,
+        tags: Names | None = None,
+        without_tags: Names | None = None,
+        minimum: Mapping[str, float] | None = None,
+        maximum: Mapping[str, float] | None = None,
+        exclude: ArtistList | None = None,
+        among: ArtistList | None = None,
+        all: bool = False,
+    ) -> Table[Neighbour]:
+        """The `n` artists most like the given ones, each with a score from 0 to 1 and a reason.
+
+        Several artists are blended, and `unlike` steers away from others. `signals` chooses the
+        evidence, `weights` multiplies a signal's usual weight, and `method` names a link method
+        to use instead. Results have all of `tags` and none of `without_tags`, have metrics within
+        `minimum` and `maximum` (such as `{"followers": 500_000}`), and are in `among` but not in
+        `exclude`. With `all`, every artist that passes those filters gets a list.
+        """
+        from bandkin.analysis.similarity import filters, similar
+        from bandkin.index.fusion.blend import blend_of
+
+        _check_length(n)
+        names = [name for given in artists for name in _each(given)]
+        if all and (names or unlike):
+            raise InputError("--all makes a list for every artist. Leave out the names, or --all.")
+        if not all and not names:
+            raise InputError("Name at least one artist, or give --all for a list for everyone.")
+        index = self._index()
+        like, away = (
+            list(dict.fromkeys(lookup.find(index, name) for name in given))
+            for given in (names, _each(unlike))
+        )
+        allowed = filters.allowed_artists(
+            index.facts,
+            among=None if among is None else self._artists_in(index, among),
+            exclude=None if exclude is None else self._artists_in(index, exclude),
+            tags=_each(tags),
+            without_tags=_each(without_tags),
+            minimum=minimum or {},
+            maximum=maximum or {},
+        )
+        blend = blend_of(index, signals=_each(signals), weights=weights, method=method)
+        if all:
+            return similar.similar_to_each(blend, n=n, allowed=allowed)
+        return similar.similar(blend, like, away, n=n, allowed=allowed)
+
+    def compare(
+        self,
+        first: str,
+        second: str,
+        *,
+        signals: Names | None = None,
+        weights: Mapping[str, float] | None = None,
+    ) -> Comparison:
+        """Two artists side by side: their score, and what each has and both share, by aspect."""
+        from bandkin.analysis.similarity.compare import compare
+        from bandkin.index.fusion.blend import blend_of
+
+        index = self._index()
+        pair = lookup.find(index, first), lookup.find(index, second)
+        return compare(blend_of(index, signals=_each(signals), weights=weights), *pair)
+
+    def evaluate_similar(
+        self,
+        truth: PathLike | Iterable[tuple[str, str]],
+        *,
+        n: int = 10,
+        among: ArtistList | None = None,
+        signals: Names | None = None,
+        weights: Mapping[str, float] | None = None,
+        methods: Names | None = None,
+    ) -> Table[Quality]:
+        """Score the fusion, and each signal alone, against pairs of artists known to be similar.
+
+        `truth` is a table with `artist` and `similar` columns, or the pairs themselves. The
+        candidates are `among`, or else everyone that it names. With `methods` ("all" for every
+        one), those link methods are scored instead.
+        """
+        from bandkin.analysis.similarity import evaluation, similar
+        from bandkin.index.fusion.blend import blend_of
+        from bandkin.index.fusion.models import method_names
+
+        _check_length(n)
+        index = self._index()
+        origin = "the pairs"
+        if isinstance(truth, str | os.PathLike):
+            from bandkin.sources.tables.lists import read_pairs
+
+            origin, truth = str(truth), read_pairs(Path(truth))
+        candidates = None if among is None else self._artists_in(index, among)
+        known = evaluation.resolve_truth(index.facts.artists, truth, candidates, origin)
+        if methods := _each(methods):
+            blends = {
+                name: blend_of(index, signals=_each(signals), weights=weights, method=name)
+                for name in (method_names() if "all" in methods else methods)
+            }
+        else:
+            fusion = blend_of(index, signals=_each(signals), weights=weights)
+            similar.require_evidence(fusion)
+            blends = {"fusion": fusion}
+            blends |= {name: blend_of(index, signals=[name]) for name in fusion.weights}
+        rows = []
+        for name, blend in blends.items():
+            similar.require_evidence(blend)
+            rows.append(evaluation.measure(name, blend, known, n))
+        title = f"Top {n} of {known.allowed.sum():,} candidates, for {len(known.queries):,} artists"
+        return Table(evaluation.Quality, rows, title=title)

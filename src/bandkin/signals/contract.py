@@ -23,6 +23,17 @@ class View:
     dense: Array | None = None
     # Compare dense rows by exp(-|a - b|² / 2).
     gaussian: bool = False
+    # Sparse rows only: how much they count in the scene, the fusion's joint low-rank embedding.
+    scene_weight: float = 0.0
+    # Whether the columns are artists, so that a row lists an artist's connections.
+    connects: bool = False
+
+    def locate(self, artists: Array) -> tuple[Array, Array]:
+        """Each artist's row, and whether it is a member at all. Others get some valid row."""
+        # Searching with another type than the members' would convert all of them first.
+        rows = self.members.searchsorted(artists.astype(self.members.dtype))
+        rows = rows.clip(max=len(self.members) - 1)
+        return rows, self.members[rows] == artists
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,91 @@
+"""How well lists of similar artists agree with pairs that somebody vouches for."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandkin import progress
+from bandkin.arrays import Array
+from bandkin.errors import InputError
+from bandkin.index import lookup
+from bandkin.index.fusion.blend import Blend
+from bandkin.index.fusion.ranking import nearest_each
+from bandkin.store.facts import Artists
+
+DIGITS = 4
+_NAMES_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Quality:
+    method: str
+    # Means over the queries, of lists n long. A query with no evidence scores 0.
+    ndcg: float
+    precision: float
+    # The share of the candidates that are in some list.
+    coverage: float
+    # The share of the lists that the most listed artist is in.
+    hubness: float
+    # The share of the queries that got a list.
+    answered: float
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    # Ascending.
+    queries: Array
+    # query * artists + similar, ascending.
+    pairs: Array
+    # Whether each artist of the catalogue is a candidate.
+    allowed: Array
+
+    def hits(self, queries: Array, lists: Array) -> Array:
+        """Whether each entry of each query's list is vouched for."""
+        return np.isin(queries[:, None] * len(self.allowed) + lists, self.pairs) & (lists >= 0)
+
+    def ndcg(self, hits: Array) -> Array:
+        """Per query, with binary gain (Järvelin and Kekäläinen, 2002)."""
+        discounts = 1 / np.log2(np.arange(hits.shape[1]) + 2)
+        known = np.unique(self.pairs // len(self.allowed), return_counts=True)[1]
+        return hits @ discounts / np.cumsum(discounts)[np.minimum(known, len(discounts)) - 1]
+
+
+def resolve_truth(
+    artists: Artists, named: Iterable[tuple[str, str]], among: Array | None, origin: str
+) -> Truth:
+    """The candidates are `among`, or else everyone that the pairs name."""
+    named = list(named)
+    found = {name: lookup.matches(artists, name) for name in {name for p in named for name in p}}
+    known = {name: matches[0] for name, matches in found.items() if len(matches) == 1}
+    if unknown := sorted(found.keys() - known.keys()):
+        some = ", ".join(f'"{name}"' for name in unknown[:_NAMES_SHOWN])
+        progress.note(
+            f"Left out the pairs of {len(unknown):,} names in {origin} that match no artist, or"
+            f" several, such as {some}."
+        )
+    allowed = np.zeros(len(artists), bool)
+    allowed[list(known.values()) if among is None else among] = True
+    pairs = [(known[a], known[b]) for a, b in named if a in known and b in known]
+    keys = np.unique([a * len(artists) + b for a, b in pairs if a != b and allowed[b]])
+    if not len(keys):
+        raise InputError(
+            f"No pair in {origin} names two artists of the catalogue"
+            f"{'' if among is None else ', with the second among the candidates'}."
+            " Import the artists first, or check the names."
+        )
+    return Truth(np.unique(keys // len(artists)), keys, allowed)
+
+
+def measure(name: str, blend: Blend, truth: Truth, n: int) -> Quality:
+    lists = nearest_each(blend, truth.queries, n=n, allowed=truth.allowed).artists
+    hits = truth.hits(truth.queries, lists)
+    appearances = np.bincount(lists[lists >= 0], minlength=1)
+    measures = (
+        truth.ndcg(hits).mean(),
+        hits.sum() / n / len(lists),
+        np.count_nonzero(appearances) / truth.allowed.sum(),
+        appearances.max() / len(lists),
+        (lists[:, 0] >= 0).mean(),
+    )
+    return Quality(name, *(round(float(value), DIGITS) for value in measures))

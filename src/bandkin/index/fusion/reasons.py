@@ -1,0 +1,52 @@
+"""Why two artists are alike, in words."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from bandkin.arrays import Array
+from bandkin.index.fusion.models import fitted
+from bandkin.index.snapshot import Index
+from bandkin.signals.registry import SIGNALS
+
+# A signal with a smaller share of the evidence than this is not given as a reason.
+_LEAST_SHARE = 0.05
+_PAIRS_AT_ONCE = 10_000
+
+_INDIRECT = {
+    "tags": "their tags often go together",
+    "links": "close in the network of links",
+}
+
+
+def phrases(index: Index, signal: str, firsts: Array, seconds: Array) -> list[str]:
+    """What one signal says that each pair has in common; empty if nothing."""
+    model = fitted(index, signal)
+    both = np.zeros(len(firsts), bool)
+    for view in model.views:
+        both |= view.locate(firsts)[1] & view.locate(seconds)[1]
+    pairs = np.flatnonzero(both)
+    found = np.full(len(firsts), "", object)
+    for start in range(0, len(pairs), _PAIRS_AT_ONCE):
+        some = pairs[start : start + _PAIRS_AT_ONCE]
+        found[some] = SIGNALS[signal].explain(model, index.facts, firsts[some], seconds[some])
+    return found.tolist()
+
+
+def reasons(index: Index, firsts: Array, seconds: Array, shares: Mapping[str, Array]) -> list[str]:
+    """A reason for each pair, from the signals that had a share in its score."""
+    said = np.full((len(firsts), len(shares)), "", object)
+    for column, (signal, share) in enumerate(shares.items()):
+        pairs = np.flatnonzero(share >= _LEAST_SHARE)
+        said[pairs, column] = phrases(index, signal, firsts[pairs], seconds[pairs])
+    indirect = [_INDIRECT.get(signal, f"fairly close in {signal}") for signal in shares]
+    stacked = np.stack(list(shares.values()), axis=1)
+    return [
+        "; ".join(filter(None, row)) or (indirect[leader] if any_ else "only faintly alike")
+        for row, leader, any_ in zip(
+            said.tolist(),
+            stacked.argmax(axis=1).tolist(),
+            stacked.any(axis=1).tolist(),
+            strict=True,
+        )
+    ]

@@ -1,0 +1,135 @@
+"""The features signal: how close two artists are, on average, in energy, tempo and so on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandkin.arrays import Array
+from bandkin.signals.contract import Fitted, Signal, View
+from bandkin.signals.rows import listed, row_numbers
+from bandkin.store.facts import Facts
+
+_WEIGHT = 0.16
+# Labels that happen to be numbers: the mean of two keys is not a key.
+_NOT_AMOUNTS = ("key", "mode", "time_signature")
+_LOGARITHMIC = ("duration_ms",)
+# In standard deviations.
+_OUTLIER, _MARKED, _CLOSE = 4.0, 0.6, 0.6
+# A row that came ready-made is taken for the mean of this many tracks.
+_TRACKS_IN_A_ROW = 20
+_NAMED = 2
+
+# What to call two artists who are both well below, or both well above, the catalogue's mean.
+_WORDS = {
+    "acousticness": ("", "acoustic"),
+    "danceability": ("", "danceable"),
+    "duration_ms": ("short-form", "long-form"),
+    "energy": ("calm", "energetic"),
+    "instrumentalness": ("", "instrumental"),
+    "liveness": ("", "live-sounding"),
+    "loudness": ("quiet", "loud"),
+    "speechiness": ("", "wordy"),
+    "tempo": ("slow", "fast"),
+    "valence": ("dark", "upbeat"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureModel(Fitted):
+    # The features that vary, and members x names: their means, and the same in standard
+    # deviations from the catalogue's mean. NaN if missing.
+    names: list[str]
+    means: Array
+    standard: Array
+
+
+def _artist_means(facts: Facts) -> tuple[Array, Array, Array]:
+    """The artists with features, their mean of each feature, and the tracks behind each mean."""
+    features, credits = facts.features, facts.tracks.credits
+    tracks = row_numbers(credits)
+    measured = np.isfinite(features.of_tracks).any(axis=1)[tracks]
+    owners = np.concatenate([credits.indices[measured], features.artists])
+    rows = np.concatenate([features.of_tracks[tracks[measured]], features.of_artists])
+    worth = np.repeat([1.0, _TRACKS_IN_A_ROW], [measured.sum(), len(features.artists)])
+    members, places = np.unique(owners, return_inverse=True)
+    sums, counts = np.zeros((2, len(members), len(features.names)))
+    for at, values in enumerate(rows.T):
+        known = np.isfinite(values)
+        sums[:, at] = np.bincount(places[known], (values * worth)[known], len(members))
+        counts[:, at] = np.bincount(places[known], worth[known], len(members))
+    return members, sums / np.where(counts > 0, counts, np.nan), counts
+
+
+def _standardised(name: str, values: Array) -> Array | None:
+    """In standard deviations from the mean, or None if the feature tells nobody apart."""
+    if name in _LOGARITHMIC:
+        values = np.log(np.where(values > 0, values, np.nan))
+    known = values[np.isfinite(values)]
+    if name in _NOT_AMOUNTS or not len(known) or np.ptp(known) <= 1e-6 * np.abs(known).max():
+        return None
+    return ((values - known.mean()) / known.std()).clip(-_OUTLIER, _OUTLIER)
+
+
+def _fit(facts: Facts) -> FeatureModel:
+    nothing = FeatureModel([], [], np.zeros((0, 0)), np.zeros((0, 0)))
+    if not facts.features.names:
+        return nothing
+    members, means, counts = _artist_means(facts)
+    varying = {
+        at: column
+        for at, name in enumerate(facts.features.names)
+        if (column := _standardised(name, means[:, at])) is not None
+    }
+    if not varying:
+        return nothing
+    columns = list(varying)
+    standard = np.stack(list(varying.values()), axis=1).astype(np.float32)
+    kept = np.isfinite(standard).any(axis=1)
+    standard, counts = standard[kept], counts[kept][:, columns]
+    view = View(
+        "features",
+        _WEIGHT,
+        members[kept],
+        np.sqrt((counts / (counts + 1)).mean(axis=1)).astype(np.float32),
+        # Two strangers end up about two units apart, however many features there are.
+        dense=np.nan_to_num(standard) * np.float32(np.sqrt(2 / len(columns))),
+        gaussian=True,
+    )
+    names = [facts.features.names[at] for at in columns]
+    return FeatureModel([view], names, means[kept][:, columns].astype(np.float32), standard)
+
+
+def plain_name(feature: str) -> str:
+    return feature.removesuffix("_ms").replace("_", " ")
+
+
+def _explain(model: FeatureModel, facts: Facts, firsts: Array, seconds: Array) -> list[str]:
+    view = model.views[0]
+    ours, theirs = (model.standard[view.locate(side)[0]] for side in (firsts, seconds))
+    gaps = np.abs(ours - theirs)
+    words = np.array([_WORDS.get(name, ("", "")) for name in model.names])
+    word = np.where(ours > 0, words[:, 1], words[:, 0])
+    marked = np.minimum(np.abs(ours), np.abs(theirs)) * (ours * theirs > 0) * (word != "")
+    names = [plain_name(name) for name in model.names]
+
+    def best(merits: Array, least: float) -> list[list[int]]:
+        order = np.argsort(-merits, axis=1, kind="stable")[:, :_NAMED]
+        good = np.take_along_axis(merits, order, axis=1) >= least
+        return [[at for at in row if at >= 0] for row in np.where(good, order, -1).tolist()]
+
+    def phrase(pair: int, marks: list[int], close: list[int]) -> str:
+        if marks:
+            return "both " + listed([str(word[pair, at]) for at in marks])
+        return "close in " + listed([names[at] for at in close]) if close else ""
+
+    return list(map(phrase, range(len(firsts)), best(marked, _MARKED), best(-gaps, -_CLOSE)))
+
+
+SIGNAL = Signal(
+    name="features",
+    needs=("features", "tracks"),
+    model_type=FeatureModel,
+    fit=_fit,
+    explain=_explain,
+    remedy="a table of tracks or artists with audio features, such as energy and tempo",
+)

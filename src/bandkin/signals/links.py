@@ -1,0 +1,127 @@
+"""The links signal: artists are alike when they are linked, or linked to the same others."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bandkin.arrays import Array, Sparse
+from bandkin.signals.contract import Fitted, Signal, View
+from bandkin.signals.rows import (
+    dampened,
+    heaviest_columns,
+    listed,
+    rarity,
+    row_numbers,
+    shared_entries,
+    unit_rows,
+)
+from bandkin.store.facts import Facts
+
+_WEIGHT, _SCENE_WEIGHT = 0.04, 1.5
+# Somebody's judgement of likeness counts for several ordinary links.
+_KIND_WEIGHTS = {"similar": 3.0}
+# An artist counts among its own connections, so that a direct link is something in common.
+_SELF_WEIGHT = 1.7
+_NAMED = 2
+
+
+@dataclass(frozen=True, eq=False)
+class LinkModel(Fitted):
+    pass
+
+
+def link_graph(facts: Facts) -> Any:
+    """Artists x artists as a symmetric SciPy matrix, on which an ordinary link weighs 1."""
+    from scipy.sparse import csr_array
+
+    count = len(facts.artists)
+    graph = csr_array((count, count))
+    for kind, links in facts.links.kinds.items():
+        directed = links.scipy()
+        graph += _KIND_WEIGHTS.get(kind, 1.0) * dampened(directed + directed.T)
+    return graph
+
+
+def _fit(facts: Facts) -> LinkModel:
+    from scipy.sparse import diags_array
+
+    graph = link_graph(facts)
+    degrees = np.diff(graph.indptr)
+    members = np.flatnonzero(degrees)
+    if not len(members):
+        return LinkModel([])
+    rows = (graph + diags_array(_SELF_WEIGHT * (degrees > 0))).tocsr()[members]
+    rows.data *= rarity(rows)[rows.indices]
+    view = View(
+        "links",
+        _WEIGHT,
+        members,
+        np.sqrt(degrees / (degrees + 1))[members].astype(np.float32),
+        sparse=Sparse.of(unit_rows(rows)),
+        scene_weight=_SCENE_WEIGHT,
+        connects=True,
+    )
+    return LinkModel([view])
+
+
+def _weights_between(links: Sparse, sources: Array, targets: Array) -> Array:
+    rows = links.take(sources)
+    pairs = row_numbers(rows)
+    return np.bincount(pairs, rows.data * (rows.indices == targets[pairs]), len(sources))
+
+
+def _direct_phrase(kind: str, there: float, back: float) -> str:
+    if kind == "credit":
+        return f"credited together on {there:,.0f} song{'s' * (there != 1)}"
+    if kind == "similar":
+        return "listed as similar"
+    how = "linked both ways" if there and back else "directly linked"
+    return how if kind == "link" else f"{how} ({kind.replace('_', ' ')})"
+
+
+def direct_links(facts: Facts, firsts: Array, seconds: Array) -> list[list[str]]:
+    """For each pair, a phrase for each kind of link between the two."""
+    phrases: list[list[str]] = [[] for _ in firsts]
+    for kind, links in facts.links.kinds.items():
+        there = _weights_between(links, firsts, seconds)
+        back = _weights_between(links, seconds, firsts)
+        for pair in np.flatnonzero((there > 0) | (back > 0)).tolist():
+            phrases[pair].append(_direct_phrase(kind, there[pair], back[pair]))
+    return phrases
+
+
+def shared_connections(
+    model: LinkModel, firsts: Array, seconds: Array, most: int
+) -> tuple[list[list[int]], list[int]]:
+    """For each pair of members, the most telling others that both are linked to, and how many."""
+    view = model.views[0]
+    assert view.sparse is not None
+    shared = shared_entries(view.sparse, view.locate(firsts)[0], view.locate(seconds)[0])
+    pairs = row_numbers(shared)
+    others = (shared.indices != firsts[pairs]) & (shared.indices != seconds[pairs])
+    shared.data[:] = np.where(others, np.maximum(shared.data, 1e-12), 0)
+    return heaviest_columns(shared, most), np.bincount(
+        pairs[others], minlength=len(firsts)
+    ).tolist()
+
+
+def _explain(model: LinkModel, facts: Facts, firsts: Array, seconds: Array) -> list[str]:
+    def phrase(direct: list[str], others: list[int], count: int) -> str:
+        names = [facts.artists.names[other] for other in others]
+        if count > len(names):
+            names.append(f"{count - len(names):,} more")
+        return ", ".join([*direct, f"both linked to {listed(names)}"] if names else direct)
+
+    direct = direct_links(facts, firsts, seconds)
+    return list(map(phrase, direct, *shared_connections(model, firsts, seconds, _NAMED)))
+
+
+SIGNAL = Signal(
+    name="links",
+    needs=("links",),
+    model_type=LinkModel,
+    fit=_fit,
+    explain=_explain,
+    remedy="a table of links between artists, or of tracks with shared credits",
+)

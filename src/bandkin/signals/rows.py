@@ -1,0 +1,70 @@
+"""Sparse rows of evidence: weighting them, and finding what two of them share."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from bandkin.arrays import Array, Sparse, offsets_of
+
+
+def row_numbers(rows: Any) -> Array:
+    """The row of each entry of a `Sparse` or a SciPy CSR matrix."""
+    return np.repeat(np.arange(len(rows.indptr) - 1), np.diff(rows.indptr))
+
+
+def unit_rows(matrix: Any) -> Any:
+    """Scale the rows of a SciPy CSR matrix or a dense array to unit length, in place."""
+    if isinstance(matrix, np.ndarray):
+        matrix /= np.maximum(np.sqrt(np.einsum("ij,ij->i", matrix, matrix)), 1e-12)[:, None]
+    else:
+        rows = row_numbers(matrix)
+        matrix.data /= np.sqrt(np.bincount(rows, matrix.data**2))[rows]
+    return matrix
+
+
+def dampened(matrix: Any) -> Any:
+    """A CSR matrix's positive weights on a log scale on which the usual weight is 1."""
+    matrix = matrix.astype(np.float64)
+    matrix.data[~(np.isfinite(matrix.data) & (matrix.data > 0))] = 0
+    matrix.eliminate_zeros()
+    if matrix.nnz:
+        matrix.data = np.log1p(matrix.data / np.median(matrix.data)) / np.log(2)
+    return matrix
+
+
+def rarity(matrix: Any) -> Array:
+    """Each column's inverse document frequency, among the rows that have entries."""
+    counts = np.bincount(matrix.indices, minlength=matrix.shape[1])
+    return np.log1p(np.count_nonzero(np.diff(matrix.indptr)) / np.maximum(counts, 1))
+
+
+def shared_entries(rows: Sparse, firsts: Array, seconds: Array) -> Sparse:
+    """A row per pair of rows: the columns that both have, and the products of their values."""
+    ours, theirs = rows.take(firsts), rows.take(seconds)
+    pairs = row_numbers(ours)
+    our_keys = pairs * rows.width + ours.indices
+    # The last key matches nothing, and gives every search a place to land.
+    their_keys = np.append(row_numbers(theirs) * rows.width + theirs.indices, 2**62)
+    places = their_keys.searchsorted(our_keys)
+    both = their_keys[places] == our_keys
+    indptr = offsets_of(np.bincount(pairs[both], minlength=len(firsts)))
+    return Sparse(
+        indptr, ours.indices[both], ours.data[both] * theirs.data[places[both]], rows.width
+    )
+
+
+def heaviest_columns(rows: Sparse, most: int) -> list[list[int]]:
+    """Up to `most` columns of each row, the largest value first, without values of 0 or less."""
+    numbers = row_numbers(rows)
+    order = np.lexsort((-rows.data, numbers))
+    kept = (np.arange(len(order)) - rows.indptr[numbers] < most) & (rows.data[order] > 0)
+    columns = rows.indices[order[kept]].tolist()
+    ends = offsets_of(np.bincount(numbers[kept], minlength=len(rows))).tolist()
+    return [columns[start:end] for start, end in pairwise(ends)]
+
+
+def listed(words: Sequence[str]) -> str:
+    """Words as a sentence would list them, with "and" before the last."""
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
