@@ -23,3 +23,19 @@ SHEET_CELLS = 30_000_000
 UPLOAD_BYTES = 500 * _MB
 # One reply of a web service, once unpacked.
 REPLY_BYTES = 200 * _MB
+# One row of an SQL dump, or one artist's line in a MusicBrainz dump.
+DUMP_ROW_BYTES = 16 * _MB
+
+# One segment of sound, which is analysed in one piece.
+SEGMENT_SECONDS = 900
+# Of an audio file, in hertz.
+SAMPLE_RATE = 6_200_000
+
+# One song in a text or LRC file, or on standard input.
+LYRIC_FILE_BYTES = 1 * _MB
+# `identify` learns from the artists with the most songs, and from this many songs of each.
+LYRIC_ARTISTS = 2_000
+LYRIC_SONGS_PER_ARTIST = 1_000
+
+# Clusters of artists or of tracks that can be asked for; time and memory grow with them.
+CLUSTERS = 2_000
