@@ -1,7 +1,25 @@
 """Sound."""
 
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
 from bandkin.catalog.base import CatalogBase
+
+if TYPE_CHECKING:
+    from bandkin.analysis.sound_evaluation import SoundAccuracy
+    from bandkin.results import Table
 
 
 class SoundMethods(CatalogBase):
-    pass
+    def evaluate_sound(self, *, methods: str | Iterable[str] = ()) -> Table[SoundAccuracy]:
+        """Leave out each song in turn, and see how high its artist ranks by sound alone.
+
+        `methods` are among "default", and the audio study's "standardised", "pca", "tsne" and
+        "umap". If none is given, all are measured.
+        """
+        from bandkin.analysis.sound_evaluation import evaluate_sound
+
+        wanted = [methods] if isinstance(methods, str) else list(methods)
+        return evaluate_sound(self._index().facts, wanted)

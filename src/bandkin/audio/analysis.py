@@ -1,0 +1,96 @@
+"""From a recording to the features of its segments."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from bandkin.arrays import Array
+from bandkin.audio.decode import Recording, UnusableAudio
+from bandkin.audio.features import segment_features
+from bandkin.audio.settings import SILENT_RMS, Settings, feature_names
+
+# Unless the whole is asked for, this much of a recording is analysed, in this many places.
+_EXCERPTS = 5
+_EXCERPTS_SECONDS = 90
+_FEWEST_SEGMENTS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    # Each segment's place in the recording, from 1, and segments x features, float32.
+    numbers: Array
+    values: Array
+
+
+def analyse(recording: Recording, settings: Settings) -> Analysis:
+    """Raises `UnusableAudio` if the recording has no segment with sound in it."""
+    level = feature_names(settings.mfcc).index("rms_mean")
+
+    def measure(run: range | None) -> dict[int, Array]:
+        return {
+            number: segment_features(samples, settings.mfcc)
+            for number, samples in _segments(recording, settings, run)
+        }
+
+    def audible(rows: dict[int, Array]) -> list[int]:
+        return [number for number, row in rows.items() if row[level] >= SILENT_RMS]
+
+    runs = [] if settings.whole else excerpts(recording.seconds, settings.segment_seconds)
+    planned = sum(map(len, runs))
+    rows = {number: row for run in runs for number, row in measure(run).items()}
+    if not runs:
+        rows = measure(None)
+    elif len(audible(rows)) < planned / 3:
+        # The excerpts fell on silence or damage, so choose among what there is.
+        rows = measure(None)
+        if found := audible(rows):
+            rows = {number: rows[number] for number in found[:: -(-len(found) // planned)]}
+
+    if not rows:
+        short = 0 < recording.seconds < settings.segment_seconds + 1
+        raise UnusableAudio(
+            f"shorter than one segment of {settings.segment_seconds:g} s"
+            if short
+            else "corrupt, or in a format that cannot be decoded"
+        )
+    if not audible(rows):
+        raise UnusableAudio("silent")
+    return Analysis(np.array(list(rows), np.int32) + 1, np.stack(list(rows.values())))
+
+
+def excerpts(seconds: float, segment_seconds: float) -> list[range]:
+    """Evenly spread runs of segments, counted from 0; none if all might as well be analysed."""
+    available = int(seconds / segment_seconds)
+    wanted = max(_FEWEST_SEGMENTS, round(_EXCERPTS_SECONDS / segment_seconds))
+    if available <= wanted:
+        return []
+    count = min(_EXCERPTS, wanted)
+    length = wanted // count
+    starts = [int((at + 0.5) * available / count - length / 2 + 0.5) for at in range(count)]
+    return [range(start, start + length) for start in starts]
+
+
+def _segments(
+    recording: Recording, settings: Settings, run: range | None
+) -> Iterator[tuple[int, Array]]:
+    if run is None:
+        return enumerate(_cut(recording.samples(), settings.segment_samples))
+    seconds = settings.segment_seconds
+    blocks = recording.samples(run.start * seconds, run.stop * seconds)
+    return enumerate(islice(_cut(blocks, settings.segment_samples), len(run)), run.start)
+
+
+def _cut(blocks: Iterable[Array], size: int) -> Iterator[Array]:
+    """Consecutive pieces of `size` samples; the remainder is dropped."""
+    waiting: list[Array] = []
+    count = 0
+    for block in blocks:
+        waiting.append(block)
+        count += len(block)
+        if count >= size:
+            joined = np.concatenate(waiting)
+            count %= size
+            yield from joined[: len(joined) - count].reshape(-1, size)
+            waiting = [joined[len(joined) - count :]]

@@ -1,0 +1,220 @@
+"""Audio files as mono samples at 22,050 Hz, a block at a time. Files are only ever read.
+
+FFmpeg's decoders, which come with PyAV, are the faster and know more formats. libsndfile reads
+some files that they refuse.
+"""
+
+import hashlib
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import av
+import numpy as np
+import soxr
+
+from bandkin import limits
+from bandkin.arrays import Array
+from bandkin.audio.settings import SAMPLE_RATE
+
+_BLOCK = 65_536
+# Decoders and the resampler need some sound before and after the part that is wanted.
+_LEAD_SECONDS = 0.15
+# Leaves out the playlist formats, with which a file could make FFmpeg open others.
+_CONTAINERS = (
+    "aac,ac3,aiff,ape,asf,au,caf,dsf,flac,iff,matroska,mov,mp3,mpc,mpc8,ogg,tta,w64,wav,wv"
+)
+_LOWEST_RATE = 1000
+
+# A sample rate, and channels x samples at that rate.
+Block = tuple[int, Array]
+
+
+class UnusableAudio(Exception):
+    """A file gives no features. The message is the reason, worded to be counted under."""
+
+
+class Recording(ABC):
+    """A file that has been read through once, to learn its true length and its digest."""
+
+    # Of the sound alone: equal for copies, whatever their tags.
+    digest: str
+    seconds: float
+
+    @abstractmethod
+    def _blocks(self, start: float, end: float) -> Iterator[tuple[float, Block]]:
+        """Blocks that cover `start` to `end`, each after a time that is right for the first."""
+
+    def samples(self, start: float = 0.0, end: float = math.inf) -> Iterator[Array]:
+        """The sound from `start` until at least `end`, in seconds, less what cannot be decoded."""
+        timed = self._blocks(max(0, start - _LEAD_SECONDS), end + _LEAD_SECONDS)
+        unwanted = None
+        for time, samples in _resampled(timed):
+            if unwanted is None:
+                unwanted = max(0, round((start - time) * SAMPLE_RATE)) if start else 0
+            yield samples[unwanted:]
+            unwanted = max(0, unwanted - len(samples))
+
+
+def open_recording(path: Path) -> Recording:
+    """Raises `UnusableAudio` if no decoder reads the file, and OSError if it cannot be opened."""
+    with path.open("rb") as file:
+        if not file.read(1):
+            raise UnusableAudio("empty file")
+    for reader in (_FFmpegRecording, _SndfileRecording):
+        with suppress(UnusableAudio):
+            return reader(path)
+    raise UnusableAudio("corrupt, or in a format that cannot be decoded")
+
+
+def open_container(path: Path) -> Any:
+    """A media file as PyAV opens it."""
+    options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
+    return av.open(str(path.absolute()), container_options=options, metadata_errors="replace")
+
+
+def _resampled(timed: Iterable[tuple[float, Block]]) -> Iterator[tuple[float, Array]]:
+    # Files that were joined end to end may change their rate midway.
+    for rate, run in groupby(timed, key=lambda item: item[1][0]):
+        if not _LOWEST_RATE <= rate <= limits.SAMPLE_RATE:
+            continue
+        stream = soxr.ResampleStream(rate, SAMPLE_RATE, 1) if rate != SAMPLE_RATE else None
+        for time, (_, channels) in run:
+            mono = _mono(channels)
+            yield time, stream.resample_chunk(mono) if stream else mono
+        if stream:
+            yield time, stream.resample_chunk(np.empty(0, np.float32), last=True)
+
+
+def _mono(channels: Array) -> Array:
+    """The mean of the channels, with full scale at 1."""
+    with np.errstate(invalid="ignore", over="ignore"):
+        mono = channels[0].astype(np.float32)
+        for channel in channels[1:]:
+            np.add(mono, channel, out=mono, casting="unsafe", dtype=np.float32)
+    if channels.dtype.kind == "f":
+        # Damage can decode to anything, and no music is this far past full scale.
+        if not np.abs(mono).max(initial=0) <= 100:
+            mono = np.nan_to_num(mono).clip(-100, 100)
+        return mono / len(channels)
+    mono /= len(channels) * 2 ** (8 * channels.itemsize - 1)
+    return mono - 1 if channels.dtype.kind == "u" else mono
+
+
+class _FFmpegRecording(Recording):
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        digest, ticks = hashlib.sha256(), 0
+        try:
+            with open_container(path) as container:
+                stream = container.streams.best("audio")
+                if stream is None or stream.codec_context is None:
+                    raise UnusableAudio
+                for packet in _packets(container, stream):
+                    digest.update(packet)
+                    ticks += packet.duration or 0
+                self.seconds = float(ticks * stream.time_base)
+        except av.FFmpegError as error:
+            raise UnusableAudio from error
+        self.digest = digest.hexdigest()[:32]
+
+    def _blocks(self, start: float, end: float) -> Iterator[tuple[float, Block]]:
+        with suppress(av.FFmpegError), open_container(self._path) as container:
+            stream = container.streams.best("audio")
+            stream.codec_context.thread_count = 1
+            tick, origin = float(stream.time_base), stream.start_time or 0
+            packets = _packets(container, stream)
+            if start:
+                container.seek(origin + int(start / tick), stream=stream)
+            if start or end < math.inf:
+                packets = _between(
+                    packets, origin + start / tick if start else None, origin + end / tick
+                )
+            for first, block in _gathered(_decoded(packets, stream)):
+                yield start if first is None else (first - origin) * tick, block
+
+
+def _packets(container: Any, stream: Any) -> Iterator[Any]:
+    """A stream's packets, as far as the file can be followed."""
+    with suppress(av.FFmpegError, IndexError):
+        for packet in container.demux(stream):
+            if packet.size:
+                yield packet
+
+
+def _between(packets: Iterable[Any], first: float | None, last: float) -> Iterator[Any]:
+    for packet in packets:
+        time = packet.pts
+        if time is None or first is None or time + (packet.duration or 0) >= first:
+            yield packet
+        if time is not None and time > last:
+            return
+
+
+def _decoded(packets: Iterable[Any], stream: Any) -> Iterator[Any]:
+    decode = stream.codec_context.decode
+    for packet in packets:
+        try:
+            yield from decode(packet)
+        except av.FFmpegError:
+            continue
+    with suppress(av.FFmpegError):
+        yield from decode(None)
+
+
+def _gathered(frames: Iterable[Any]) -> Iterator[tuple[int | None, Block]]:
+    """Decoded frames, which are tiny, joined into blocks, with the first frame's timestamp."""
+    waiting, first = av.AudioFifo(), None
+
+    def drain() -> Iterator[tuple[int | None, Block]]:
+        if joined := waiting.samples and waiting.read():
+            values = joined.to_ndarray()
+            channels = values if joined.format.is_planar else values.reshape(joined.samples, -1).T
+            yield first, (joined.sample_rate, channels)
+
+    for frame in frames:
+        if first is None:
+            first = frame.pts
+        frame.pts = None
+        try:
+            waiting.write(frame)
+        except ValueError:
+            # The rate or the channels have changed.
+            yield from drain()
+            waiting = av.AudioFifo()
+            waiting.write(frame)
+        if waiting.samples >= _BLOCK:
+            yield from drain()
+    yield from drain()
+
+
+class _SndfileRecording(Recording):
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        digest, self.seconds = hashlib.sha256(), 0.0
+        for _, (rate, channels) in self._blocks(0, math.inf):
+            digest.update(channels.T)
+            self.seconds += channels.shape[1] / rate
+        if not self.seconds:
+            raise UnusableAudio
+        self.digest = digest.hexdigest()[:32]
+
+    def _blocks(self, start: float, end: float) -> Iterator[tuple[float, Block]]:
+        import soundfile
+
+        with (
+            suppress(soundfile.SoundFileError),
+            self._path.open("rb") as raw,
+            soundfile.SoundFile(raw.fileno(), closefd=False) as file,
+        ):
+            position = file.seek(int(start * file.samplerate))
+            while position < end * file.samplerate:
+                block = file.read(_BLOCK, "float32", always_2d=True)
+                if not len(block):
+                    return
+                yield start, (file.samplerate, block.T)
+                position += len(block)

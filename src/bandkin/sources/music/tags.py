@@ -1,0 +1,125 @@
+"""What a music file's tags say."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bandkin import limits
+from bandkin.names.credits import split_credit
+from bandkin.names.identity import names_nobody, tidy
+from bandkin.names.ids import parse_id
+
+# Field to its values, as they are written in the file.
+Tags = dict[str, list[str]]
+
+# Each field's names among tinytag's and FFmpeg's, in lower case and without separators.
+_FIELDS = {
+    "artist": ("artist", "artists"),
+    "mbid": ("musicbrainzartistid",),
+    "albumartist": ("albumartist",),
+    "title": ("title",),
+    "album": ("album",),
+    "genre": ("genre",),
+    "year": ("originaldate", "originalyear", "year", "date"),
+    "isrc": ("isrc",),
+    "lyrics": ("lyrics", "unsyncedlyrics", "syncedlyrics"),
+}
+# What rippers write when they know nothing.
+_PLACEHOLDER = re.compile(
+    r"[<\[(]?(?:unknown(?: (?:album|genre|title).*)?|other|genre|artist"
+    r"|(?:audio ?)?track ?\d+)[>\])]?",
+    re.IGNORECASE,
+)
+_GENRE_SEPARATOR = re.compile(r"[;|\\]|,(?! ?(?:&|World, &))|(?<!singer)/", re.IGNORECASE)
+_VARIOUS_ARTISTS_MBID = "89ad4ac3-39f7-470e-963a-56509c546377"
+
+
+@dataclass(frozen=True)
+class Credit:
+    name: str
+    # "named" for exactly one artist, "credit" for text that may name several.
+    role: str = "credit"
+    mbid: str | None = None
+
+
+@dataclass(frozen=True)
+class Song:
+    """A music file's description. Whatever the file does not say is empty."""
+
+    credits: list[Credit] = field(default_factory=list)
+    title: str | None = None
+    album: str | None = None
+    year: int | None = None
+    isrc: str | None = None
+    genres: list[str] = field(default_factory=list)
+    lyrics: str | None = None
+
+
+def read_tags(path: Path) -> Tags:
+    """The tags that bandkin uses; none if they cannot be read."""
+    import av
+    from tinytag import TinyTag, TinyTagException
+
+    from bandkin.audio.decode import open_container
+
+    with suppress(TinyTagException):
+        if tags := _wanted(TinyTag.get(path, duration=False).as_dict().items()):
+            return tags
+    # FFmpeg knows more formats, WebM among them, but loses all but one of ID3's values.
+    with suppress(av.FFmpegError), open_container(path) as container:
+        return _wanted((name, [value]) for name, value in container.metadata.items())
+    return {}
+
+
+def _wanted(found: Iterable[tuple[str, object]]) -> Tags:
+    by_name = {re.sub("[ _-]", "", name.lower()): values for name, values in found}
+    tags: Tags = {}
+    for wanted, names in _FIELDS.items():
+        longest = limits.CELL_CHARACTERS if wanted == "lyrics" else limits.NAME_CHARACTERS
+        for values in map(by_name.get, names):
+            for value in values if isinstance(values, list) else ():
+                parts = (part.strip("\ufeff \t\r\n") for part in value.split("\0"))
+                if kept := [part for part in parts if 0 < len(part) <= longest]:
+                    tags.setdefault(wanted, []).extend(kept)
+    return tags
+
+
+def describe(tags: Mapping[str, Sequence[str]]) -> Song:
+    def values(name: str) -> list[str]:
+        said = dict.fromkeys(map(tidy, tags.get(name, ())))
+        return [value for value in said if value and not _PLACEHOLDER.fullmatch(value)]
+
+    def first(name: str) -> str | None:
+        return next(iter(values(name)), None)
+
+    year = re.search(r"[12]\d{3}", " ".join(values("year")))
+    genres = (genre.strip() for value in values("genre") for genre in _GENRE_SEPARATOR.split(value))
+    return Song(
+        credits=_credits(values("artist"), values("mbid")) or _credits(values("albumartist"), []),
+        title=first("title"),
+        album=first("album"),
+        year=int(year[0]) if year else None,
+        isrc=first("isrc"),
+        genres=list(dict.fromkeys(filter(None, genres))),
+        lyrics=max(tags.get("lyrics", ()), key=len, default=None),
+    )
+
+
+def _credits(names: list[str], id_tags: list[str]) -> list[Credit]:
+    found = (parse_id(part, "mbid") for value in id_tags for part in re.split("[/;,]", value))
+    mbids = [id_[1] for id_ in found if id_ and id_[1] != _VARIOUS_ARTISTS_MBID]
+    names = [name for name in names if not names_nobody(name)]
+    # ID3v2.3 has one value a tag, so taggers join the artists with a slash, and their ids too.
+    for name in names:
+        parts = [part.strip() for part in re.split("[/;]", name)]
+        if len(parts) == len(mbids) > max(1, len(names) - 1) and all(parts):
+            names = parts
+    # The printed credit ("A feat. B") and the list of its artists (A, B) arrive as one field.
+    names = [name for name in names if sum(other in name for other in names) < 3]
+    # Some taggers give a credit of several the id of the first.
+    several = len(names) == 1 and len(split_credit(names[0], lambda name: False)) > 1
+    if len(names) == len(mbids) and not several:
+        return [Credit(name, "named", mbid) for name, mbid in zip(names, mbids, strict=True)]
+    return [Credit(name, "named" if len(names) > 1 else "credit") for name in names]
