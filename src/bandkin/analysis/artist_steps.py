@@ -1,0 +1,163 @@
+"""The steps that put artists into genre clusters, after Chartmetric's method."""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from bandkin.analysis.artist_recipe import Recipe, Step
+from bandkin.analysis.genre_neighbours import with_neighbours
+from bandkin.analysis.genre_rows import (
+    artist_genres,
+    genre_labels,
+    has_entries,
+    term_matrix,
+    weighted,
+)
+from bandkin.analysis.kmeans import KMeans
+from bandkin.arrays import Array
+from bandkin.signals.contract import View
+from bandkin.signals.rows import row_numbers, unit_rows
+from bandkin.store.facts import Facts
+
+_MOST_CLUSTERS = 200
+_STARTS = 3
+# An artist whose cosine with the rest of its cluster is below this does not belong there.
+_LEAST_FIT = 0.12
+# A cluster whose members' mean cosine with each other is below this is a catch-all.
+_LEAST_COHERENCE = 0.04
+_LEAST_WORD_FIT = 0.2
+# "Finnish death metal" is metal before it is Finnish.
+_LAST_WORD_WEIGHT = 2.0
+_VIEW_DIMENSIONS = 48
+
+
+def default_k(artists: int) -> int:
+    """As many clusters as each has members, up to a number that can still be read through."""
+    return min(round(artists**0.5), _MOST_CLUSTERS)
+
+
+def cluster_sums(rows: Any, labels: Array) -> Any:
+    """Clusters x columns, as a CSR matrix. Rows labelled -1 are in no cluster."""
+    placed = np.flatnonzero(labels >= 0)
+    shape = (labels.max(initial=-1) + 1, len(labels))
+    return csr_array((np.ones(len(placed)), (labels[placed], placed)), shape=shape) @ rows
+
+
+def _fit(rows: Any, k: int, recipe: Recipe) -> Array:
+    return KMeans(rows, spherical=not recipe.plain).fit(k, starts=_STARTS, seed=recipe.seed).labels
+
+
+def catch_all(rows: Any, labels: Array) -> Array:
+    """Which unit rows have next to nothing in common with the rest of their cluster."""
+    sums, sizes, numbers = cluster_sums(rows, labels), np.bincount(labels), row_numbers(rows)
+    squares = sums.power(2).sum(axis=1)
+    sums.sort_indices()
+    products = np.bincount(numbers, rows.data * sums[labels[numbers], rows.indices], len(labels))
+    fits = (products - 1) / np.sqrt(np.maximum(squares[labels] - 2 * products + 1, 1e-3))
+    coherence = (squares - sizes) / np.maximum(sizes * (sizes - 1.0), 1)
+    return (fits < _LEAST_FIT) | (coherence < _LEAST_COHERENCE)[labels]
+
+
+def _nearest(rows: Any, centres: Any) -> tuple[Array, Array]:
+    """Each unit row's nearest centre by cosine, and that cosine."""
+    if not centres.shape[0]:
+        return np.zeros(rows.shape[0], int), np.zeros(rows.shape[0])
+    cosines = rows @ unit_rows(centres).T
+    return cosines.argmax(axis=1), cosines.max(axis=1).toarray()
+
+
+def _by_genres(rows: Any, words: Any, k: int, recipe: Recipe) -> tuple[Array, Array]:
+    """Cluster the rows, and then the catch-all by its `words`. Gives labels and the catch-all."""
+    labels = _fit(rows, k, recipe)
+    odd = catch_all(rows, labels)
+    if not odd.any():
+        return labels, odd
+    labels[odd] = -1
+    labels[~odd] = np.unique(labels[~odd], return_inverse=True)[1]
+    odd_words, free = words[odd], k - (labels.max() + 1)
+
+    # Those whose words fit a cluster join it; the rest share out clusters of their own.
+    nearest, fits = _nearest(odd_words, cluster_sums(words, labels))
+    apart = (fits < _LEAST_WORD_FIT) | recipe.plain
+    if recipe.k is not None:
+        apart[np.argsort(fits, kind="stable")[:free]] = True
+    share = round(k * apart.sum() / len(labels))
+    if recipe.k is None:
+        slots = max(share, 1)
+    else:
+        slots = max(free, min(max(share, int(k >= 10 and apart.any())), k - 1))
+        if slots > free:
+            labels[~odd] = _fit(rows[~odd], k - slots, recipe)
+            nearest, _ = _nearest(odd_words, cluster_sums(words, labels))
+    if slots and apart.any():
+        nearest[apart] = labels.max() + 1 + _fit(odd_words[apart], slots, recipe)
+    labels[odd] = nearest
+    return labels, odd
+
+
+def _by_signals(views: list[View], artists: Array, k: int, seed: int) -> Array:
+    """Cluster artists whom no genre reaches, on a few dimensions of each of their views."""
+    from sklearn.utils.extmath import randomized_svd
+
+    blocks = [np.zeros((len(artists), 1), np.float32)]
+    for view in views:
+        places, present = view.locate(artists)
+        if not present.any():
+            continue
+        if view.sparse is None:
+            assert view.dense is not None
+            points = view.dense[places[present]] * np.float32(0.5 if view.gaussian else 1)
+        else:
+            rows = view.sparse.take(places[present]).scipy()
+            rows = rows[:, np.unique(rows.indices)]
+            vectors, values, _ = randomized_svd(rows, _VIEW_DIMENSIONS, n_iter=4, random_state=seed)
+            points = unit_rows(vectors * values)
+        blocks.append(np.zeros((len(artists), points.shape[1]), np.float32))
+        blocks[-1][present] = points
+    return KMeans(np.hstack(blocks)).fit(k, starts=_STARTS, seed=seed).labels
+
+
+def _profiles(genres: Any, views: list[View], recipe: Recipe) -> Any:
+    """Artists x genres, as k-means is to see them."""
+    if recipe.plain:
+        return genres
+    rows = genres.copy()
+    # A tag that hardly anybody shares is often a slip, and should not drown the others.
+    counts = np.bincount(rows.indices, minlength=rows.shape[1])
+    rows.data *= (counts / (counts + np.sqrt(has_entries(rows).sum()) / 8 + 1e-9))[rows.indices]
+    rows = with_neighbours(weighted(rows, tfidf=recipe.tfidf), views)
+    # With square roots, cosine becomes Bhattacharyya's coefficient, which no one genre dominates.
+    return rows.sqrt()
+
+
+def place(facts: Facts, views: list[View], recipe: Recipe) -> tuple[Array, Array, Any]:
+    """Each artist's cluster (-1 for none) and `Step`, and the artists x genres behind them."""
+    genres, lifted = artist_genres(facts)
+    profiles = _profiles(genres, views, recipe)
+    profiled, evident = has_entries(profiles), np.zeros(len(lifted), bool)
+    for view in views:
+        evident[view.members] = True
+    known, strangers = np.flatnonzero(profiled), np.flatnonzero(evident & ~profiled)
+    steps = np.select(
+        [lifted, has_entries(genres), profiled, evident],
+        [Step.tracks, Step.tags, Step.neighbours, Step.signals],
+    ).astype(np.uint8)
+
+    labels, total = np.full(len(steps), -1, np.int32), len(known) + len(strangers)
+    k = recipe.k or default_k(total)
+    if len(known):
+        names, profiles = genre_labels(facts), profiles[known]
+        rows = profiles @ term_matrix(names, recipe.vectorizer)[0]
+        rows = weighted(rows, tfidf=recipe.tfidf and recipe.plain)
+        emphasis = 1.0 if recipe.plain else _LAST_WORD_WEIGHT
+        to_words = term_matrix(names, "words", last_word_weight=emphasis)[0]
+        words = weighted(profiles @ to_words, tfidf=recipe.tfidf)
+        reserved = max(round(k * len(strangers) / total), int(len(strangers) and bool(recipe.k)))
+        labels[known], odd = _by_genres(rows, words, max(k - reserved, 1), recipe)
+        steps[known[odd & (steps[known] == Step.tags)]] = Step.words
+    if len(strangers):
+        used = labels.max() + 1
+        slots = k - used if recipe.k else max(round(k * len(strangers) / total), 1)
+        labels[strangers] = used + _by_signals(views, strangers, slots, recipe.seed) if slots else 0
+    return labels, steps, genres

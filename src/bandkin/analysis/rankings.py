@@ -1,0 +1,135 @@
+"""Every metric that artists can be ranked by, stored or derived, and their order on it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandkin.arrays import Array
+from bandkin.index.snapshot import Index
+from bandkin.names.metrics import is_change, lower_is_better
+from bandkin.signals.prominence import audience_metrics, percentiles
+from bandkin.store.facts import Facts, Metric
+
+CROSS_PLATFORM, LINK_PROMINENCE = "cross_platform", "link_prominence"
+
+# Growth is measured from the last reading that is at least this much older than the latest.
+_GROWTH_DAYS = 28
+# Two metrics are put on one scale if at least this many artists have both.
+_LEAST_OVERLAP = 10
+_DAMPING, _WALK_STEPS = 0.85, 40
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """One metric, for every artist. NaN is missing."""
+
+    values: Array
+    lower_is_better: bool
+    # Growth in per cent, or in places for a rank, and the days that it took. None if undated.
+    growth: Array | None = None
+    days: Array | None = None
+
+    def keys(self, values: Array) -> Array:
+        """Values turned so that the best is the smallest."""
+        return values if self.lower_is_better else -values
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """A group on one metric. Members that lack the metric take no part."""
+
+    # The best first, ties in the catalogue's order, and the ascending key of each.
+    artists: Array
+    keys: Array
+    # The median growth per day.
+    daily_growth: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Rankings:
+    scales: dict[str, Scale]
+    of_catalogue: dict[str, Ranking]
+
+
+def rank(scale: Scale, members: Array) -> Ranking:
+    """Rank a group, given in ascending order."""
+    members = members[~np.isnan(scale.values[members])]
+    keys = scale.keys(scale.values[members])
+    order = np.argsort(keys, kind="stable")
+    daily = None
+    if scale.growth is not None and scale.days is not None:
+        rates = scale.growth[members] / scale.days[members]
+        daily = None if np.isnan(rates).all() else float(np.nanmedian(rates))
+    return Ranking(members[order].astype(np.int32), keys[order], daily)
+
+
+def cross_platform(audiences: list[Array]) -> Array:
+    """The mean of an artist's percentiles, from 0 to 100, on the audience metrics that it has.
+
+    A metric that is known only for stars would make the least of them look small. So each is first
+    equated with those that cover more artists, by the equipercentile method (Braun and Holland,
+    1982) on the artists who have both.
+    """
+    totals, counts = np.zeros((2, len(audiences[0])))
+    for values in sorted(audiences, key=lambda values: int(np.isnan(values).sum())):
+        shares, known = percentiles(values), ~np.isnan(values)
+        both = known & (counts > 0)
+        if both.sum() >= _LEAST_OVERLAP:
+            ours, theirs = np.sort(shares[both]), np.sort(totals[both] / counts[both])
+            points, firsts, ties = np.unique(ours, return_index=True, return_counts=True)
+            targets = np.add.reduceat(theirs, firsts) / ties
+            order = np.argsort(values)  # Interpolation is far quicker in order.
+            shares[order] = np.interp(shares[order], [0, *points], [0, *targets])
+        totals += np.nan_to_num(shares)
+        counts += known
+    return np.round(100 * totals / np.where(counts > 0, counts, np.nan), 4)
+
+
+def link_prominence(facts: Facts) -> Array:
+    """PageRank (Brin and Page, 1998) on all links, where the average linked artist has 1."""
+    kinds = [links.scipy() for links in facts.links.kinds.values()]
+    graph = sum(kinds[1:], kinds[0])
+    graph.data = np.log1p(graph.data.clip(0), dtype=np.float64)
+    linked = np.flatnonzero(graph.sum(axis=0) + graph.sum(axis=1))
+    graph = graph[linked][:, linked]
+    leaving, arriving = graph.sum(axis=1).clip(1e-12), graph.T.tocsr()
+    ranks = np.ones(len(linked))
+    for _ in range(_WALK_STEPS if len(linked) else 0):
+        ranks = _DAMPING * (arriving @ (ranks / leaving))
+        ranks += 1 - ranks.mean()
+    values = np.full(len(facts.artists), np.nan)
+    values[linked] = ranks.round(4)
+    return values
+
+
+def _stored_scale(name: str, metric: Metric) -> Scale:
+    lower, artists = lower_is_better(name), metric.artists
+    if is_change(name) or not (artists[1:] == artists[:-1]).any():
+        return Scale(metric.latest, lower)
+    firsts = np.flatnonzero(np.diff(artists, prepend=-1))
+    lasts = np.append(firsts[1:], len(artists)) - 1
+    moments = (artists.astype(np.int64) << 32) + metric.dates
+    starts = np.maximum(moments.searchsorted(moments[lasts] - _GROWTH_DAYS, "right") - 1, firsts)
+    before, after = metric.values[starts], metric.values[lasts]
+    change = before - after if lower else 100 * (after / np.where(before > 0, before, np.nan) - 1)
+    spans = metric.dates[lasts] - metric.dates[starts]
+    growth, days = np.full((2, len(metric.latest)), np.nan)
+    growth[artists[lasts]] = np.where(spans > 0, change, np.nan)
+    days[artists[lasts]] = np.where(spans > 0, spans, np.nan)
+    return Scale(metric.latest, lower, growth, days)
+
+
+def _build(facts: Facts) -> Rankings:
+    scales = {name: _stored_scale(name, metric) for name, metric in facts.metrics.by_name.items()}
+    if audiences := audience_metrics(facts):
+        scales.setdefault(CROSS_PLATFORM, Scale(cross_platform(audiences), False))
+    if facts.links.kinds:
+        scales.setdefault(LINK_PROMINENCE, Scale(link_prominence(facts), False))
+    everyone = np.arange(len(facts.artists))
+    return Rankings(scales, {name: rank(scale, everyone) for name, scale in scales.items()})
+
+
+def rankings(index: Index) -> Rankings:
+    return index.derived(
+        "rankings", Rankings, lambda: _build(index.facts), needs=("metrics", "links")
+    )

@@ -1,0 +1,71 @@
+"""Words for what sets a group of tracks apart."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandkin.arrays import Array
+
+
+@dataclass(frozen=True)
+class Trait:
+    low: str
+    high: str
+    # Differences smaller than this, in the feature's own unit, are too small to hear.
+    least_spread: float = 0.0
+
+
+TABLE_TRAITS = {
+    "acousticness": Trait("electric", "acoustic", 0.05),
+    "danceability": Trait("less danceable", "danceable", 0.05),
+    "energy": Trait("calm", "energetic", 0.05),
+    "instrumentalness": Trait("vocal", "instrumental", 0.05),
+    "liveness": Trait("studio", "live", 0.05),
+    "loudness": Trait("quiet", "loud", 1.0),
+    "speechiness": Trait("sung", "wordy", 0.05),
+    "tempo": Trait("slow", "fast", 4.0),
+    "valence": Trait("sombre", "cheerful", 0.05),
+    "duration_ms": Trait("short", "long"),
+    "mode": Trait("minor", "major"),
+}
+SOUND_TRAITS = {
+    "tempo": TABLE_TRAITS["tempo"],
+    "rms_mean": TABLE_TRAITS["loudness"],
+    "rms_var": Trait("even", "dynamic"),
+    "spectral_centroid_mean": Trait("dark", "bright"),
+    "spectral_bandwidth_mean": Trait("narrow", "full-range"),
+    "zero_crossing_rate_mean": Trait("smooth", "noisy"),
+    "chroma_stft_mean": Trait("tonal", "dense"),
+    "onset_mean": Trait("flowing", "percussive"),
+    "pulse_mean": Trait("free-time", "steady beat"),
+}
+_TRAITS = TABLE_TRAITS | SOUND_TRAITS
+
+# A feature decides a cluster if its mean there is this many standard deviations from the usual.
+DECIDING = 0.4
+_WORDS = 3
+
+
+def deciding(contrasts: Array) -> list[int]:
+    """The features that set one cluster apart, strongest first."""
+    order = np.argsort(-np.abs(contrasts), kind="stable")
+    return [int(at) for at in order if abs(contrasts[at]) >= DECIDING]
+
+
+def _words(names: list[str], contrasts: Array, features: list[int]) -> list[str]:
+    words = []
+    # A feature that has no word of its own, such as an MFCC, is named only for want of others.
+    for at in sorted(features, key=lambda at: names[at].startswith("mfcc")):
+        trait = _TRAITS.get(names[at]) or Trait(f"low {names[at]}", f"high {names[at]}")
+        words.append(trait.high if contrasts[at] > 0 else trait.low)
+    return words
+
+
+def cluster_names(names: list[str], contrasts: Array) -> list[str]:
+    """A distinct name, such as "acoustic, slow, quiet", for each row of clusters x features."""
+    labels: list[str] = []
+    for number, row in enumerate(contrasts, 1):
+        words = _words(names, row, deciding(row)) or ["middle of the road"]
+        tries = [", ".join(words[:count]) for count in range(_WORDS, max(len(words), _WORDS) + 1)]
+        labels.append(next((t for t in tries if t not in labels), f"{tries[0]} ({number})"))
+    return labels

@@ -1,0 +1,117 @@
+"""The network of genres, and the genre clusters."""
+
+import numpy as np
+import plotly.graph_objects as go
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import shortest_path
+
+from bandkin.analysis.artist_clusters import ArtistCluster
+from bandkin.analysis.genres import Genres, Network
+from bandkin.analysis.kmeans import KMeans, largest_first
+from bandkin.arrays import Array
+from bandkin.charts import theme
+from bandkin.results import Row, Table
+
+NETWORK_NOTE = "A line joins genres that share many artists. A larger dot has more artists."
+
+_LAYOUT_STEPS = 300
+# The shape of the picture, and the room that a label needs, as shares of its width and height.
+_ROOM = np.array([0.085, 0.055])
+_LINE_WIDTHS = ((0.0, 0.6), (0.2, 1.4), (0.4, 2.6))
+_BARS = 60
+
+
+def _positions(cosines: Array) -> Array:
+    """Points in the unit square, by stress majorisation (Gansner, Koren and North, 2004)."""
+    count = len(cosines)
+    if count < 3:
+        return np.column_stack([np.arange(1, count + 1) / (count + 1), np.full(count, 0.5)])
+    routes = shortest_path(csr_array((cosines > 0) * (1.2 - cosines)), directed=False)
+    routes[np.isinf(routes)] = max(routes[np.isfinite(routes)].max() * 0.8, 1)
+    squares = routes**2 - (routes**2).mean(axis=0)
+    axes, spreads, _ = np.linalg.svd(squares - squares.mean(axis=1, keepdims=True))
+    points = axes[:, :2] * np.sqrt(spreads[:2] / 2)
+    points += np.random.default_rng(0).normal(0, 0.01, points.shape)
+    weights = (routes > 0) / routes.clip(1e-9) ** 2
+    for _ in range(_LAYOUT_STEPS):
+        gaps = points[:, None] - points
+        wanted = points + gaps * (routes / np.linalg.norm(gaps, axis=2).clip(1e-9))[..., None]
+        points = (points + np.einsum("ij,ijk->ik", weights, wanted) / weights.sum(1)[:, None]) / 2
+    points = (points - points.min(axis=0)) / np.ptp(points, axis=0)
+    # Push apart the points whose labels would collide.
+    for _ in range(_LAYOUT_STEPS):
+        gaps = (points[:, None] - points) / _ROOM
+        lengths = np.linalg.norm(gaps, axis=2, keepdims=True).clip(1e-9)
+        points = (points + (gaps / lengths * (1.25 - lengths).clip(0)).sum(1) * _ROOM / 4).clip(
+            0, 1
+        )
+    return points
+
+
+def _families(network: Network) -> Array:
+    """A colour number per genre, equal within a densely joined part of the network."""
+    reach = np.linalg.matrix_power(network.cosines + 0.5 * np.eye(len(network.names)), 4)
+    rows = reach / np.linalg.norm(reach, axis=1, keepdims=True)
+    return largest_first(KMeans(rows).fit(round(len(rows) ** 0.5), starts=5).labels)
+
+
+def genres_figure(result: Genres[Row]) -> go.Figure:
+    network = result.network
+    points, families = _positions(network.cosines), _families(network)
+    bands = np.digitize(np.triu(network.cosines), [least for least, _ in _LINE_WIDTHS], right=True)
+    lines = []
+    for band, (_, width) in enumerate(_LINE_WIDTHS, 1):
+        ends = points[np.argwhere(bands == band)]
+        x, y = np.pad(ends, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan).reshape(-1, 2).T
+        line = {"width": width, "color": "rgba(107, 101, 128, 0.22)"}
+        lines.append(go.Scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip"))
+    focus = np.isin(np.arange(len(points)), network.focus)
+    dots = go.Scatter(
+        x=points[:, 0],
+        y=points[:, 1],
+        mode="markers+text",
+        text=[theme.plain(name, width=24) for name in network.names],
+        textposition="bottom center",
+        textfont={"size": np.where(focus, 15, 11).tolist()},
+        marker={
+            "size": 8 + 26 * np.sqrt(network.artists / network.artists.max()),
+            "color": [theme.colour(family) for family in families],
+            "opacity": 1,
+            "line": {"width": 1.5 + focus, "color": np.where(focus, theme.INK, theme.PAPER)},
+        },
+        hovertext=[
+            f"<b>{theme.plain(name, width=80)}</b><br>{count:,} artists"
+            for name, count in zip(network.names, network.artists, strict=True)
+        ],
+        hoverinfo="text",
+    )
+    axis = {"visible": False, "range": [-0.06, 1.06]}
+    return theme.figure(*lines, dots, showlegend=False, xaxis=axis, yaxis=axis, height=780)
+
+
+def clusters_figure(result: Table[ArtistCluster]) -> go.Figure:
+    rows = result[:_BARS]
+    bars = go.Bar(
+        x=[row.size for row in rows],
+        y=[row.cluster for row in rows],
+        orientation="h",
+        marker_color=[theme.colour(row.cluster - 1) for row in rows],
+        text=[theme.plain(row.best_known, width=60) for row in rows],
+        textposition="outside",
+        textfont={"color": theme.MUTED, "size": 12},
+        constraintext="none",
+        hovertext=[f"{theme.plain(row.label, width=120)}<br>{row.size:,} artists" for row in rows],
+        hoverinfo="text",
+    )
+    return theme.figure(
+        bars,
+        title=f"The {len(rows)} largest" if len(result) > len(rows) else "",
+        height=130 + 24 * len(rows),
+        xaxis={"title": "artists", "range": [0, 2.2 * rows[0].size]},
+        yaxis={
+            "range": [len(rows) + 0.5, 0.5],
+            "tickvals": [row.cluster for row in rows],
+            "ticktext": [f"{theme.plain(row.label, width=64)}  {row.cluster:>2}" for row in rows],
+            "showgrid": False,
+        },
+    )
