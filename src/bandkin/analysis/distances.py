@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from bandkin import progress
-from bandkin.analysis.paths import link_graph
+from bandkin.analysis.paths import cached_graph
 from bandkin.arrays import Array, Sparse
 from bandkin.errors import InputError, ServiceError
 from bandkin.files import replacing
@@ -42,7 +42,7 @@ class Distances(Table[MatrixRow]):
 def all_pairs(index: Index, artists: Array, output: Path, *, scheduler: str | None) -> Distances:
     """Write the hops between the given artists, by routes through any artists."""
     _check_output(output, len(artists))
-    write_matrix(link_graph(index), artists, output, scheduler=scheduler)
+    write_matrix(cached_graph(index), artists, output, scheduler=scheduler)
     names = index.facts.artists.names
     return Distances(output, [names[artist] for artist in artists.tolist()])
 
@@ -83,7 +83,7 @@ def write_matrix(graph: Sparse, artists: Array, output: Path, *, scheduler: str 
         for start, block in blocks:
             if isinstance(block, Crash):
                 raise ServiceError(
-                    f"The workers at {scheduler} keep dying. Give them more memory or fewer threads."
+                    f"The workers at {scheduler} keep dying. Give each thread more memory."
                 )
             file.seek(body + start * count)
             file.write(block.data)

@@ -7,7 +7,7 @@ import numpy as np
 from bandkin.arrays import Array, Sparse
 from bandkin.errors import MissingDataError
 from bandkin.index.snapshot import Index
-from bandkin.signals.link_graph import undirected
+from bandkin.signals.links import link_graph
 from bandkin.store.facts import Links
 
 
@@ -20,9 +20,11 @@ class Step:
     via: str | None
 
 
-def link_graph(index: Index) -> Sparse:
+def cached_graph(index: Index) -> Sparse:
     """All links, without direction. Fails if there are none."""
-    graph = index.derived("link graph", Sparse, lambda: undirected(index.facts), needs=["links"])
+    graph = index.derived(
+        "link graph", Sparse, lambda: Sparse.of(link_graph(index.facts)), needs=["links"]
+    )
     if not len(graph.indices):
         raise MissingDataError(
             "The catalogue has no links between artists. Import a table with the columns "
@@ -34,7 +36,7 @@ def link_graph(index: Index) -> Sparse:
 def steps_between(index: Index, first: int, second: int) -> list[Step]:
     """The steps from one artist to another, both included, or none if no chain joins them."""
     facts = index.facts
-    chain = shortest_chain(link_graph(index), first, second)
+    chain = shortest_chain(cached_graph(index), first, second)
     return [
         Step(
             at,

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class GraphMethods(CatalogBase):
-    def path_between(self, first: str, second: str) -> Table[Step]:
+    def path(self, first: str, second: str) -> Table[Step]:
         """A shortest chain of links from one artist to another, whatever their direction.
 
         The table is empty if no chain joins the two.
@@ -51,17 +51,11 @@ class GraphMethods(CatalogBase):
         return all_pairs(index, artists, Path(output).expanduser(), scheduler=scheduler)
 
     def embeddings(self, *, method: str | None = None) -> Embeddings:
-        """A vector for each linked artist, made from hop counts.
+        """A unit vector for each artist, such that similar artists have a high cosine.
 
-        `method` is "embedding" (the default), "pca", "autoencoder" or "distances".
+        The default is the embedding of tags and links that `similar` uses. A `method`, one of
+        "distances", "pca", "autoencoder" and "embedding", makes it from hop counts instead.
         """
-        from bandkin.analysis.embeddings import Embeddings
-        from bandkin.analysis.paths import link_graph
-        from bandkin.index import fusion
+        from bandkin.analysis.embeddings import embed
 
-        index = self._index()
-        model = fusion.method_model(index, method or "embedding")
-        link_graph(index)
-        view, names = model.views[0], index.facts.artists.names
-        assert view.dense is not None
-        return Embeddings([names[artist] for artist in view.members.tolist()], view.dense)
+        return embed(self._index(), method)

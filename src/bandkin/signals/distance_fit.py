@@ -23,7 +23,7 @@ def descend(
             product += first[at] * second[at]
             size += first[at] * first[at] + second[at] * second[at]
         error = remoteness[a] + remoteness[b] - product - hops[pair]
-        # Dividing by the gradient's squared length mends the share `rate` of the error at any scale.
+        # Dividing by the gradient's squared length makes `rate` the share of the error mended.
         step = np.float32(rate * error / size)
         remoteness[a] -= step
         remoteness[b] -= step

@@ -14,7 +14,8 @@ import numpy as np
 from bandkin.arrays import Array, Sparse
 from bandkin.signals import autoencoder
 from bandkin.signals.contract import Fitted, View
-from bandkin.signals.link_graph import undirected
+from bandkin.signals.links import link_graph
+from bandkin.signals.rows import unit_rows
 from bandkin.store.facts import Facts
 
 DIMENSIONS = 64
@@ -59,12 +60,6 @@ def _measure(graph: Sparse, random: np.random.Generator) -> _Distances:
     return _Distances(members, among_members, members.searchsorted(landmarks), hops, beyond)
 
 
-def _unit(rows: Array) -> Array:
-    """Scale rows to unit length, in place. A row of zeros stays as it is."""
-    rows /= np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), 1e-12)[:, None]
-    return rows
-
-
 def _rows(distances: _Distances, random: np.random.Generator) -> Array:
     """How much nearer each artist is to each landmark than the two are to everyone.
 
@@ -76,7 +71,7 @@ def _rows(distances: _Distances, random: np.random.Generator) -> Array:
     for start in range(0, len(nearness), _ROWS_AT_ONCE):
         block = nearness[start : start + _ROWS_AT_ONCE]
         block -= block.sum(axis=1, keepdims=True) * shares
-    return _unit(nearness)
+    return unit_rows(nearness)
 
 
 def _principal_components(distances: _Distances, random: np.random.Generator) -> Array:
@@ -116,12 +111,12 @@ def _embedded(distances: _Distances, random: np.random.Generator) -> Array:
 def _fit(
     name: str, model: Callable[[_Distances, np.random.Generator], Array], facts: Facts
 ) -> Fitted:
-    graph = undirected(facts)
+    graph = Sparse.of(link_graph(facts))
     if not len(graph.indices):
         return Fitted([])
     random = np.random.default_rng(0)
     distances = _measure(graph, random)
-    members, rows = distances.members, _unit(model(distances, random))
+    members, rows = distances.members, unit_rows(model(distances, random))
     if not (telling := rows.any(axis=1)).all():
         members, rows = members[telling], rows[telling]
     return Fitted([View(name, 1.0, members, np.ones(len(members), np.float32), dense=rows)])

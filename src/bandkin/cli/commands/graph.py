@@ -19,7 +19,7 @@ def path(
 
     Example: bandkin path Kraftwerk "Johnny Cash"
     """
-    show(ctx, open_catalog(ctx).path_between(first, second), format)
+    show(ctx, open_catalog(ctx).path(first, second), format)
 
 
 def distances(
@@ -38,7 +38,7 @@ def distances(
 ) -> None:
     """Write the number of links between every two artists as a NumPy matrix.
 
-    Each pair takes one byte, and 255 means that there is no route. The order of the rows is printed.
+    Each pair takes one byte, and 255 means that there is no route. Prints the order of the rows.
 
     Example: bandkin distances --output hops.npy --format csv > rows.csv
     """

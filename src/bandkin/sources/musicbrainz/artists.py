@@ -30,7 +30,7 @@ def add_artist(batch: BatchBuilder, artist: Entity, *, name: str | None = None) 
     if not _is_somebody(artist):
         return None
     name = name or artist["name"]
-    row = batch.artist(name, **outside_ids(artist))
+    row = batch.artist(name, role="listed", **outside_ids(artist))
     describe(batch, row, artist, name=name)
     for mbid, other in related(artist).items():
         batch.add("links", source=row, target=batch.artist(other, mbid=mbid))

@@ -17,7 +17,8 @@ MAINTENANCE_CATEGORY = _any_of(
     r"^(?:All |Good |Featured |Spoken )?(?:[Aa]rticles|[Pp]ages)\b",
     r"\b(?:[Aa]rticles?|[Pp]ages) (?:with|without|needing|lacking|using|containing|that|to be)\b",
     r"\b(?:Wikipedia|Wikidata|WikiProject|Webarchive|BLP|CS1|[Tt]emplates?|[Ii]nfobox)\b",
-    r"^(?:Use [\w -]+ (?:dates|English|spelling)|EngvarB|Short description|Commons (?:category|link))",
+    r"^(?:Use [\w -]+ (?:dates|English|spelling)|EngvarB)",
+    r"^(?:Short description|Commons (?:category|link))",
     r"^(?:Hidden|Tracking) categories|^(?:Official website|Biography with|AC with|Redirects) ",
     r"^(?:Album ?chart|Single ?chart|Certification Table|Harv and Sfn|Interlanguage link) ",
     r"^(?:Year|Date|Place) of (?:birth|death) (?:missing|unknown|uncertain)",
@@ -36,11 +37,17 @@ UNTELLING_PAGE = _any_of(
     r"^(?:Integrated Authority File|Library of Congress Control Number|Wikimedia Commons)$",
 )
 
-# Pages and categories that sit among artists, or cite their ids, but are about their work.
+# Pages that sit among artists, or cite their ids, but are about their work.
 ABOUT_WORKS = _any_of(
     r"^Lists? of ",
     r"\b(?:discography|discographies|videography|filmography)$",
     r"\((?:[^()]* )?(?:album|EP|song|soundtrack|disambiguation)\)$",
+)
+
+CATEGORY_OF_WORKS = _any_of(
+    ABOUT_WORKS,
+    r"\b(?:[Aa]lbums|EPs|[Ss]ongs|[Ss]ingles|[Cc]ompositions|[Ww]orks|[Tt]ours|videos|[Ff]ilms)\b",
+    r"\b(?:[Ll]ists|[Ii]mages|[Tt]emplates|[Aa]wards|[Ff]estivals|Wikipedia)(?:$| (?:of|about|cat))",
 )
 
 

@@ -1,0 +1,110 @@
+import io
+import json
+import tarfile
+
+import pytest
+
+from bandkin.errors import InputError
+from bandkin.sources.musicbrainz import reader
+
+
+def entity(number, name, **fields):
+    identity = {"id": f"00000000-0000-4000-8000-{number:012}", "name": name, "sort-name": name}
+    return identity | fields
+
+
+def address(resource):
+    return {"target-type": "url", "url": {"resource": resource}}
+
+
+def member(number, name):
+    return {"type": "member of band", "target-type": "artist", "artist": entity(number, name)}
+
+
+ARTISTS = [
+    entity(
+        1,
+        "Neu!",
+        aliases=[{"name": "ノイ!"}, None],
+        genres=[{"name": "krautrock", "count": 7}],
+        tags=[
+            {"name": "krautrock", "count": 7},
+            {"name": "german", "count": 2},
+            {"name": "polka", "count": -1},
+        ],
+        relations=[
+            member(2, "Klaus Dinger"),
+            member(2, "Klaus Dinger"),
+            member(9, "Various Artists"),
+            address("https://www.wikidata.org/wiki/Q1"),
+            address("https://de.wikipedia.org/wiki/Neu!_(Band)"),
+        ],
+    ),
+    entity(2, "Klaus Dinger", tags=None, relations=[member(1, "Neu!")]),
+    entity(3, "Nirvana"),
+    entity(4, "Nirvana"),
+    entity(9, "Various Artists"),
+    {"id": None, "name": None, "life-span": None},
+]
+LINES = "".join(json.dumps(artist) + "\n" for artist in ARTISTS)
+
+
+def archive(path, files):
+    with tarfile.open(path, "w:xz", preset=0) as packed:
+        for name, text in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(text.encode())
+            packed.addfile(entry, io.BytesIO(text.encode()))
+    return path
+
+
+@pytest.fixture
+def dump(tmp_path):
+    return archive(tmp_path / "artist.tar.xz", {"COPYING": "…", "mbdump/artist": LINES})
+
+
+def test_the_dump_gives_artists_tags_and_links_across_batches(catalog, dump, run, monkeypatch):
+    monkeypatch.setattr(reader, "_ARTISTS_AT_ONCE", 1)
+    outcome = run("import", dump)
+    assert "non-commercial" in outcome.out + outcome.err
+    artists = catalog.export("artists").records()
+    assert [(row["artist"], row["wikidata"]) for row in artists] == [
+        ("Klaus Dinger", None),
+        ("Neu!", "Q1"),
+        ("Nirvana", None),
+        ("Nirvana", None),
+    ]
+    tags = {(row["tag"], row["kind"], row["weight"]) for row in catalog.export("tags").records()}
+    assert tags == {("krautrock", "genre", 7), ("german", "tag", 2)}
+    assert [row["weight"] for row in catalog.export("links").records()] == [1, 1]
+    chain = run("path", "ノイ!", "Klaus Dinger", "--format", "csv").rows
+    assert [row["artist"] for row in chain] == ["Neu!", "Klaus Dinger"]
+
+
+@pytest.mark.parametrize("given", ["unpacked", "unpacked/mbdump", "unpacked/mbdump/artist"])
+def test_the_unpacked_dump_is_found(catalog, write, tmp_path, given):
+    write(LINES, "unpacked/mbdump/artist")
+    assert catalog.import_(tmp_path / given).artists == 4
+
+
+@pytest.mark.parametrize("lost", [4, 200])
+def test_a_cut_archive_is_refused(catalog, dump, lost):
+    dump.write_bytes(dump.read_bytes()[:-lost])
+    with pytest.raises(InputError, match="cut short"):
+        catalog.import_(dump)
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"mbdump/label": LINES}, "holds no mbdump/artist"),
+        ({"mbdump/artist": ""}, "holds no artists"),
+        ({"mbdump/artist": "1\tNeu!\t\\N\n"}, "line 1"),
+        ({"mbdump/artist": LINES + "[1]\n"}, "line 7"),
+        ({"mbdump/artist": json.dumps(entity(1, "Neu!", tags=[{"name": 5}]))}, "line 1"),
+        ({"mbdump/artist": json.dumps(entity(1, "Neu!", country=["DE"]))}, "line 1"),
+    ],
+)
+def test_other_content_is_refused(catalog, tmp_path, files, message):
+    with pytest.raises(InputError, match=message):
+        catalog.import_(archive(tmp_path / "artist.tar.xz", files))
