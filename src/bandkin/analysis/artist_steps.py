@@ -21,7 +21,7 @@ from bandkin.signals.rows import row_numbers, unit_rows
 from bandkin.store.facts import Facts
 
 _MOST_CLUSTERS = 200
-_STARTS = 3
+STARTS = 3
 # An artist whose cosine with the rest of its cluster is below this does not belong there.
 _LEAST_FIT = 0.12
 # A cluster whose members' mean cosine with each other is below this is a catch-all.
@@ -45,7 +45,7 @@ def cluster_sums(rows: Any, labels: Array) -> Any:
 
 
 def _fit(rows: Any, k: int, recipe: Recipe) -> Array:
-    return KMeans(rows, spherical=not recipe.plain).fit(k, starts=_STARTS, seed=recipe.seed).labels
+    return KMeans(rows, spherical=not recipe.plain).fit(k, starts=STARTS, seed=recipe.seed).labels
 
 
 def catch_all(rows: Any, labels: Array) -> Array:
@@ -115,7 +115,7 @@ def _by_signals(views: list[View], artists: Array, k: int, seed: int) -> Array:
             points = unit_rows(vectors * values)
         blocks.append(np.zeros((len(artists), points.shape[1]), np.float32))
         blocks[-1][present] = points
-    return KMeans(np.hstack(blocks)).fit(k, starts=_STARTS, seed=seed).labels
+    return KMeans(np.hstack(blocks)).fit(k, starts=STARTS, seed=seed).labels
 
 
 def _profiles(genres: Any, views: list[View], recipe: Recipe) -> Any:

@@ -54,6 +54,13 @@ class Standing:
     median: Number
     # "leads", "trails" or "level", against the median.
     verdict: str | None
+    growth: Number = field(default=None, metadata={"column": False})
+    group_growth: Number = field(default=None, metadata={"column": False})
+    days: Number = field(default=None, metadata={"column": False})
+
+
+@dataclass(frozen=True)
+class DatedStanding(Standing):
     # In per cent, or in places gained for a rank: the artist's, and the group's median over as
     # many days.
     growth: Number = None
@@ -65,15 +72,16 @@ class Peers(Table[Peer]):
     """The artists around one `artist` on a `metric`, and its `standings` in the `group`."""
 
     def __init__(
-        self, rows: Iterable[Peer], *, handle: str, group: str, standings: Iterable[Standing]
+        self, rows: Iterable[Peer], *, handle: str, group: str, standings: list[Standing]
     ) -> None:
         super().__init__(Peer, rows)
         own = next(row for row in self.rows if row.handle == handle)
         self.artist, self.handle, self.group = own.artist, handle, group
-        self.standings = Table(Standing, standings, title=f"Where {own.artist} stands")
+        kind = DatedStanding if DatedStanding in map(type, standings) else Standing
+        self.standings: Table[Standing] = Table(kind, standings, title=f"Where {own.artist} stands")
         first = self.standings[0]
         self.metric = first.metric
-        self.title = f"{own.artist} is {own.rank:,} of {first.of:,} by {first.metric} in {group}"
+        self.title = f"{own.artist} ranks {own.rank:,} of {first.of:,} by {first.metric} in {group}"
 
 
 def _plain(value: float, digits: int | None = None) -> Number:
@@ -92,13 +100,12 @@ def _standing(name: str, scale: Scale, ranking: Ranking, artist: int) -> Standin
     ahead, through = int(keys.searchsorted(key)), int(keys.searchsorted(key, "right"))
     percentile = round(100 * (count - (ahead + through) / 2) / count, 2)
     verdict = "leads" if key < middle else "trails" if key > middle else "level"
-    growth: tuple[Number, ...] = ()
-    if scale.growth is not None and scale.days is not None and ranking.daily_growth is not None:
-        days = scale.days[artist]
-        figures = scale.growth[artist], ranking.daily_growth * days, days
-        growth = tuple(_plain(figure, 2) for figure in figures)
-    value = _plain(scale.values[artist])
-    return Standing(name, value, ahead + 1, count, percentile, median, verdict, *growth)
+    place = name, _plain(scale.values[artist]), ahead + 1, count, percentile, median, verdict
+    if scale.growth is None or scale.days is None or ranking.daily_growth is None:
+        return Standing(*place)
+    days = scale.days[artist]
+    growths = _plain(scale.growth[artist], 2), _plain(ranking.daily_growth * days, 2)
+    return DatedStanding(*place, *growths, _plain(days))
 
 
 def _chosen_metric(scales: dict[str, Scale], typed: str | None, artist: int, name: str) -> str:

@@ -16,6 +16,7 @@ CROSS_PLATFORM, LINK_PROMINENCE = "cross_platform", "link_prominence"
 _GROWTH_DAYS = 28
 # Two metrics are put on one scale if at least this many artists have both.
 _LEAST_OVERLAP = 10
+_KNOTS = np.linspace(0, 1, 11)
 _DAMPING, _WALK_STEPS = 0.85, 40
 
 
@@ -75,11 +76,10 @@ def cross_platform(audiences: list[Array]) -> Array:
         shares, known = percentiles(values), ~np.isnan(values)
         both = known & (counts > 0)
         if both.sum() >= _LEAST_OVERLAP:
-            ours, theirs = np.sort(shares[both]), np.sort(totals[both] / counts[both])
-            points, firsts, ties = np.unique(ours, return_index=True, return_counts=True)
-            targets = np.add.reduceat(theirs, firsts) / ties
-            order = np.argsort(values)  # Interpolation is far quicker in order.
-            shares[order] = np.interp(shares[order], [0, *points], [0, *targets])
+            ours, firsts = np.unique(np.quantile(shares[both], _KNOTS), return_index=True)
+            theirs = np.quantile(totals[both] / counts[both], _KNOTS)
+            theirs = np.add.reduceat(theirs, firsts) / np.diff(firsts, append=len(_KNOTS))
+            shares = np.interp(shares, [0, *ours, 1], [0, *theirs, 1])
         totals += np.nan_to_num(shares)
         counts += known
     return np.round(100 * totals / np.where(counts > 0, counts, np.nan), 4)

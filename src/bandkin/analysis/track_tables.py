@@ -134,9 +134,10 @@ def _summaries(facts: Facts, space: TrackSpace, clusters: TrackClusters) -> Iter
     for at, (means, contrasts) in enumerate(zip(clusters.means, clusters.contrasts, strict=True)):
         rows = np.flatnonzero(clusters.of_rows == at + 1)
         nearest = rows[np.argsort(clusters.distances[rows], kind="stable")[: 10 * _EXAMPLES]]
-        examples = dict.fromkeys(
+        _, one_version = np.unique(facts.tracks.songs[space.tracks[nearest]], return_index=True)
+        examples = (
             " – ".join(filter(None, (member.artist, member.title)))
-            for member in _members(facts, space, clusters, nearest)
+            for member in _members(facts, space, clusters, nearest[np.sort(one_version)])
         )
         arrows = (f"{space.names[f]} {_arrow(contrasts[f])}" for f in deciding(contrasts))
         rounded = (None if np.isnan(mean) else float(f"{mean:.5g}") for mean in means)

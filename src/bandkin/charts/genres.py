@@ -95,7 +95,7 @@ def clusters_figure(result: Table[ArtistCluster]) -> go.Figure:
         x=[row.size for row in rows],
         y=[row.cluster for row in rows],
         orientation="h",
-        marker_color=[theme.colour(row.cluster - 1) for row in rows],
+        marker_color=theme.FAINT,
         text=[theme.plain(row.best_known, width=60) for row in rows],
         textposition="outside",
         textfont={"color": theme.MUTED, "size": 12},
@@ -107,11 +107,12 @@ def clusters_figure(result: Table[ArtistCluster]) -> go.Figure:
         bars,
         title=f"The {len(rows)} largest" if len(result) > len(rows) else "",
         height=130 + 24 * len(rows),
-        xaxis={"title": "artists", "range": [0, 2.2 * rows[0].size]},
+        xaxis={"title": "artists", "range": [0, 2.2 * rows[0].size], "showgrid": False},
         yaxis={
             "range": [len(rows) + 0.5, 0.5],
             "tickvals": [row.cluster for row in rows],
             "ticktext": [f"{theme.plain(row.label, width=64)}  {row.cluster:>2}" for row in rows],
+            "tickfont": {"color": theme.INK},
             "showgrid": False,
         },
     )

@@ -41,7 +41,7 @@ def means_figure(result: TrackClustering) -> go.Figure:
         hoverinfo="text",
     )
     labels = zip(_cluster_names(result), rows, strict=True)
-    bare = {"showgrid": False, "zeroline": False, "tickfont": {"color": theme.INK}}
+    bare = {"showgrid": False, "ticks": "", "zeroline": False, "tickfont": {"color": theme.INK}}
     return theme.figure(
         cells,
         title="Cluster means: green is well above the usual, orange well below",
@@ -118,6 +118,6 @@ def histograms_figure(result: TrackClustering) -> go.Figure:
 
 def tracks_page(result: TrackClustering) -> str:
     outliers = result.space.outliers
-    note = f"Tracks with an extreme value, which counted as a less extreme one: {outliers:,}."
+    note = f"Tracks with an extreme value that was capped for clustering: {outliers:,}."
     figures = means_figure(result), elbow_figure(result), histograms_figure(result)
     return page(result.title, *figures, note=note if outliers else "")
