@@ -1,0 +1,156 @@
+"""What a service is asked for, and what it hands back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, Protocol, TypeVar, get_args
+
+from bandkin import progress
+from bandkin.errors import BandkinError
+from bandkin.results import Table
+from bandkin.sources.records import Batch, BatchBuilder, Delivery
+from bandkin.sources.services.client import Client
+
+if TYPE_CHECKING:
+    import httpx
+
+    from bandkin.sources.services.cache import Cache
+    from bandkin.sources.services.hosts import Host
+
+T = TypeVar("T")
+
+Outcome = Literal["fetched", "skipped", "not found", "failed", "doubtful"]
+_OUTCOMES = get_args(Outcome)
+
+
+@dataclass(frozen=True, kw_only=True)
+class FetchOptions:
+    """The options of `Catalog.fetch`, which describes them."""
+
+    refresh: bool = False
+    outward: bool = False
+    likeliest: bool = False
+    limit: int | None = None
+    artist_pages: Path | None = None
+    dumps: Path | None = None
+    wiki: str = "enwiki"
+    date: str | None = None
+    artist: str | None = None
+    output: Path | None = None
+    whole: bool = False
+    segment_seconds: float | None = None
+    mfcc: int | None = None
+
+
+@dataclass(frozen=True)
+class Subject:
+    """An artist to ask about."""
+
+    # Empty if only an id was given.
+    name: str
+    ids: Mapping[str, str] = field(default_factory=dict)
+    # The artist's number in the catalogue; None for one who is not in it.
+    number: int | None = None
+
+    @property
+    def label(self) -> str:
+        return self.name or next(iter(self.ids.values()))
+
+    def row_in(self, batch: BatchBuilder, *, role: str = "named") -> int:
+        """Name the artist in a batch, so that the store knows who is meant."""
+        return batch.artist(self.name, role=role, **self.ids)
+
+
+@dataclass(frozen=True)
+class Song:
+    """A track of the catalogue."""
+
+    artists: Sequence[Subject]
+    title: str
+    album: str
+    uri: str
+    seconds: float | None
+
+
+class Known(Protocol):
+    """What a service may know of the catalogue."""
+
+    def artists(self, arguments: Sequence[str]) -> list[Subject]:
+        """The artists that names, ids or lists mean; with no arguments, the whole catalogue."""
+
+    def named(self, name: str) -> list[Subject]:
+        """The artists who go by a name most exactly."""
+
+    def with_id(self, scheme: str, value: str) -> Subject | None: ...
+
+    def songs_without_lyrics(self, artists: Iterable[Subject]) -> list[Song]: ...
+
+
+@dataclass(frozen=True)
+class Fetched:
+    """What became of one artist, link, song or file."""
+
+    service: str
+    item: str
+    outcome: Outcome
+    detail: str
+
+
+class FetchReport(Table[Fetched]):
+    """A row per item, those that need attention last, with `notes` on what was stored."""
+
+    def __init__(self, rows: Iterable[Fetched], notes: list[str]) -> None:
+        super().__init__(Fetched, sorted(rows, key=lambda row: _OUTCOMES.index(row.outcome)))
+        self.notes = notes
+
+
+@dataclass(frozen=True)
+class Job:
+    arguments: Sequence[str]
+    options: FetchOptions
+    known: Known
+    http: httpx.Client
+    cache: Cache
+    # The catalogue's folder, and the part of it that may be thrown away.
+    folder: Path
+    cache_folder: Path
+    # Artists on whom an earlier service of this run could not decide.
+    doubtful: frozenset[str] = frozenset()
+
+    def client(self, host: Host) -> Client:
+        return Client(host, self.http, self.cache)
+
+    def artists(self) -> list[Subject]:
+        return self.known.artists(self.arguments)
+
+
+@dataclass
+class Harvest:
+    service: str
+    deliveries: list[Delivery] = field(default_factory=list)
+    report: list[Fetched] = field(default_factory=list)
+    # Raised once the deliveries are stored, by a run that got only a part.
+    failure: BandkinError | None = None
+
+    def tell(self, item: str, outcome: Outcome, detail: str = "") -> None:
+        self.report.append(Fetched(self.service, item, outcome, detail))
+
+    def deliver(self, batches: Iterable[Batch], *, terms: str, part: str = "") -> None:
+        """Hand over what is not empty. Each `part` of a service is a source of its own."""
+        if filled := [batch for batch in batches if batch]:
+            source = f"{self.service}:{part}" if part else self.service
+            self.deliveries.append(Delivery(source, "service", filled, terms=terms))
+
+
+def tracked(label: str, items: Sequence[T]) -> Iterator[T]:
+    """The items, with progress."""
+    with progress.task(label, len(items)) as advance:
+        for item in items:
+            yield item
+            advance(1)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,63 @@
+"""LRCLIB: lyrics for the tracks that the catalogue has."""
+
+from bandkin.sources.records import BatchBuilder
+from bandkin.sources.services.client import Client, RefusedError
+from bandkin.sources.services.hosts import Host
+from bandkin.sources.services.job import Harvest, Job, Song, tracked
+from bandkin.sources.services.replies import Entity, dig, text
+
+HOST = Host(
+    name="LRCLIB", address="https://lrclib.net", variables=("BANDKIN_LRCLIB_URL",), pause=0.25
+)
+TERMS = "LRCLIB: the words belong to their rights holders."
+
+_LONGEST_SECONDS = 3600
+
+
+def requests(job: Job) -> int:
+    """About how many requests a job takes."""
+    return len(_songs(job))
+
+
+def _songs(job: Job) -> list[Song]:
+    return job.known.songs_without_lyrics(job.artists())[: job.options.limit]
+
+
+def collect(job: Job) -> Harvest:
+    harvest, client, batch = Harvest("lrclib"), job.client(HOST), BatchBuilder()
+    for song in tracked("LRCLIB", _songs(job)):
+        label = f"{song.artists[0].name} - {song.title}"
+        try:
+            entry = _look_up(client, song)
+        except RefusedError as refusal:
+            if not refusal.is_about_the_item:
+                raise
+            harvest.tell(label, "failed", str(refusal))
+            continue
+        if dig(entry, "instrumental"):
+            harvest.tell(label, "skipped", "instrumental")
+        elif words := _words(entry):
+            artists = [artist.row_in(batch) for artist in song.artists]
+            track = batch.track(artists, title=song.title, uri=song.uri or None)
+            batch.add("lyrics", track=track, text=words)
+            harvest.tell(label, "fetched")
+        else:
+            harvest.tell(label, "not found")
+    harvest.deliver([batch.build()], terms=TERMS)
+    return harvest
+
+
+def _words(entry: Entity | None) -> str:
+    return text(entry, "plainLyrics") or text(entry, "syncedLyrics")
+
+
+def _look_up(client: Client, song: Song) -> Entity | None:
+    """This very recording if LRCLIB has it, or else the song from any album."""
+    query = {"artist_name": song.artists[0].name, "track_name": song.title}
+    recording = {"album_name": song.album} if song.album else {}
+    if song.seconds and 1 <= song.seconds <= _LONGEST_SECONDS:
+        recording["duration"] = str(round(song.seconds))
+    entry = client.saved("/api/get", query=query | recording).value
+    if recording and not _words(entry) and not dig(entry, "instrumental"):
+        entry = client.saved("/api/get", query=query).value
+    return entry

@@ -1,0 +1,31 @@
+import pytest
+from contents import column
+
+from bandkin.errors import ServiceError
+
+
+def test_a_table_of_links_is_downloaded_and_analysed(server, catalog, write):
+    links = [f"{server.url}/audio/220/same.wav", f"{server.url}/audio/440/same.wav"]
+    table = write(f"artist,link,title\nLow,{links[0]},Hum\nHigh,{links[1]},Whistle\n")
+    catalog.fetch("youtube", table)
+
+    segments = column(catalog, "segments", "artist", "title", "spectral_centroid_mean")
+    assert [segment[:2] for segment in segments] == [("High", "Whistle")] * 2 + [("Low", "Hum")] * 2
+    assert segments[0][2] > segments[-1][2]
+
+
+def test_a_playlist_link_goes_to_the_replaced_host_and_titles_name_artists(
+    server, catalog, tmp_path
+):
+    catalog.fetch("youtube", "https://www.youtube.com/playlist?list=mix", output=tmp_path / "got")
+    tracks = column(catalog, "tracks", "artist", "title")
+    assert tracks == [("Amber Aoom", "Tone 220"), ("Amber Aoom", "Tone 330")]
+    assert len(list((tmp_path / "got").iterdir())) == 2
+
+
+def test_a_dead_link_is_named_and_the_others_are_kept(server, catalog):
+    with pytest.raises(ServiceError, match=r"gone\.wav.*404"):
+        catalog.fetch(
+            "youtube", f"{server.url}/gone.wav", f"{server.url}/audio/220/a.wav", artist="Low"
+        )
+    assert column(catalog, "tracks", "artist", "title") == [("Low", "a")]
