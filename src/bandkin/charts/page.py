@@ -1,5 +1,6 @@
 """Figures on one HTML page that needs no network."""
 
+from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -8,8 +9,11 @@ from plotly.offline import get_plotlyjs
 
 from bandkin.charts import theme
 
+# Scripts and styles that the explorer shares with pages that stand alone.
+STATIC = Path(__file__).with_name("static")
+
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("bandkin.charts"),
+    loader=jinja2.FileSystemLoader([STATIC.with_name("templates"), STATIC]),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
@@ -24,5 +28,12 @@ def render(template: str, **values: Any) -> str:
 
 def page(title: str, *figures: go.Figure, note: str = "") -> str:
     """A self-contained page. A figure without a `height` fills most of the window."""
-    charts = [{"json": figure.to_json(), "height": figure.layout.height} for figure in figures]
+    charts = [
+        {
+            "json": figure.to_json(),
+            "height": figure.layout.height,
+            "zooms": bool(figure.layout.dragmode),
+        }
+        for figure in figures
+    ]
     return render("page.html", title=title, note=note, charts=charts, plotly=get_plotlyjs())
