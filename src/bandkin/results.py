@@ -29,8 +29,9 @@ def cell_text(value: object) -> str:
     if value is None:
         return ""
     if isinstance(value, float):
-        return f"{value:,.0f}" if abs(value) >= 10_000 else f"{round(value, 3):g}"
-    if isinstance(value, int) and abs(value) >= 10_000:
+        return cell_text(round(value)) if abs(value) >= 1_000 else f"{round(value, 3):g}"
+    # Four digits may be a year.
+    if isinstance(value, int) and abs(value) >= 3_000:
         return f"{value:,}"
     return str(value)
 

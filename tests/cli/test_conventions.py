@@ -30,13 +30,14 @@ def test_the_starter_answers_until_the_first_import_and_never_mixes(run, write):
 
 
 def test_users_text_stays_text(run, write, catalog):
-    names = ["=1+1", "[bold]x[/bold]", "<b>y</b>", "z\x1b[31m"]
+    names = ["=1+1", "[bold]x[/bold]", "<b>y</b>"]
     run("import", write("artist,genres\n" + "".join(f"{name},punk\n" for name in names)))
     assert "'=1+1" in {row["artist"] for row in run("export", "artists").rows}
     as_json = json.loads(run("--format", "json", "export", "artists").out)
     assert {row["artist"] for row in as_json} == set(names)
     as_table = run("export", "artists", "--format", "table").out
-    assert "[bold]x[/bold]" in as_table and "\x1b[31m" not in as_table
+    assert "[bold]x[/bold]" in as_table
+    assert "z\ufffd[31m" in run("similar", "z\x1b[31m").err
     assert "&lt;b&gt;y" in catalog.export("artists")._repr_html_()
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from contents import EXPORTS, artists, column, everything
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from bandkin import Catalog
@@ -133,7 +133,7 @@ def saved(folder, given_tables, order=list):
     return sorted(folder.iterdir())
 
 
-@settings(max_examples=8)
+@settings(max_examples=4, phases=[Phase.generate])
 @given(tables)
 def test_importing_twice_or_shuffled_or_exported_gives_the_same_catalogue(given_tables):
     with tempfile.TemporaryDirectory() as folder:

@@ -69,7 +69,7 @@ def test_one_file_with_two_accentings_means_two_artists(catalog, write):
 def test_loose_joins_are_reported(catalog, write):
     catalog.import_(write("artist,followers\nCan (band),1\nMotörhead,2\n"))
     summary = catalog.import_(write("artist,tag\nCan,krautrock\nMOTÖRHEAD,metal\n"))
-    assert summary.joins == [("Can", "Can (band)")]
+    assert summary.joins == [("Can (band)", "Can")]
     assert summary.new_artists == 0
 
 

@@ -100,6 +100,7 @@ def search(index: Index, text: str, n: int) -> list[int]:
         other = artists.keys[entry]
         likeness = max(
             fuzz.ratio(key, other),
+            95 * (key in map(loose_key, artists.key_spellings[entry].split()[1:])),
             90 * other.startswith(key),
             80 * (key in other and len(key) > 2),
             0.85 * fuzz.ratio(key, other[: len(key)]),

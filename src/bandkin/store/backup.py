@@ -17,13 +17,6 @@ from bandkin.store import database, location
 _SOUND_CACHE = "cache/sound.sqlite"
 
 
-def _check(store: Path) -> None:
-    """Read every stored value, which makes DuckDB verify its checksums."""
-    with database.opened(store.parent) as connection:
-        for (table,) in connection.execute("SHOW TABLES").fetchall():
-            connection.execute(f"SELECT max(hash(stored)) FROM {database.quoted(table)} AS stored")
-
-
 def write_backup(folder: Path, target: Path) -> None:
     store = location.store_file(folder)
     if not store.exists():
@@ -32,7 +25,8 @@ def write_backup(folder: Path, target: Path) -> None:
         raise InputError(f"{target} exists and is no backup. Name a new file, such as backup.zip.")
     with location.holding(folder, "backup"), replacing(target) as aside:
         # A good backup must never give way to a copy of a damaged store.
-        _check(store)
+        with database.scratch() as connection:
+            database.stored_format(connection, store, verify=True)
         with zipfile.ZipFile(aside, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for path in location.store_files(folder):
                 archive.write(path, path.name)
@@ -60,11 +54,11 @@ def restore_backup(folder: Path, backup: Path, *, replace: bool) -> Path | None:
         except (zipfile.BadZipFile, KeyError, zlib.error, EOFError) as error:
             raise InputError(f"{backup} is no bandkin backup, or is damaged.") from error
         try:
-            _check(unpacked)
+            # Verifies the store and folds its write-ahead log in, so one rename restores it all.
+            with database.scratch() as connection, database.transaction(connection, Path(work)):
+                pass
         except CatalogError as error:
-            raise InputError(f"{backup} cannot be restored: {error}") from error
-        with database.scratch() as connection, database.transaction(connection, Path(work)):
-            pass  # Folds a write-ahead log into the file, so that one rename restores it all.
+            raise InputError(f"{backup} is damaged, or from a newer bandkin.") from error
 
         kept = None
         if store.exists():

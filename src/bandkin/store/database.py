@@ -16,13 +16,8 @@ from bandkin.store import location, schema
 
 Connection = duckdb.DuckDBPyConnection
 
-_FAULTS = (
-    duckdb.IOException,
-    duckdb.FatalException,
-    duckdb.InternalException,
-    duckdb.SerializationException,
-    duckdb.TransactionException,
-)
+# DuckDB reports a failed checksum with its base class, so faults are told from mistakes in SQL.
+_MISTAKES_IN_SQL = (duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError)
 _RESTORE = "Put a backup in its place with `bandkin restore FILE --replace`."
 
 
@@ -67,11 +62,17 @@ def _attached(connection: Connection, file: Path, *, writable: bool) -> Iterator
     connection.execute("USE memory; DETACH store")
 
 
-def stored_format(connection: Connection, file: Path) -> int:
-    """The format of a store that this release can read. Never writes to the file."""
+def stored_format(connection: Connection, file: Path, *, verify: bool = False) -> int:
+    """The format of a store that this release can read. Never writes to the file.
+
+    To `verify` is to read every stored value, which makes DuckDB test its checksums.
+    """
     try:
         with _attached(connection, file, writable=False):
             version = int(value(connection, "SELECT version FROM format"))
+            tables = "SELECT table_name FROM duckdb_tables() WHERE database_name = 'store'"
+            for (table,) in connection.execute(tables).fetchall() if verify else []:
+                value(connection, f"SELECT max(hash(stored)) FROM {quoted(table)} AS stored")
     except (duckdb.Error, TypeError) as error:
         if "lock" in str(error).split():
             raise CatalogError(f"{file} is open in another program. Close it there.") from error
@@ -90,7 +91,9 @@ def stored_format(connection: Connection, file: Path) -> int:
 def _faults_explained(file: Path) -> Iterator[None]:
     try:
         yield
-    except _FAULTS as error:
+    except (*_MISTAKES_IN_SQL, duckdb.OutOfMemoryException):
+        raise
+    except duckdb.Error as error:
         cause = str(error).splitlines()[0]
         remedy = (
             "Free some space and try again."
@@ -110,7 +113,7 @@ def transaction(connection: Connection, folder: Path) -> Iterator[None]:
     with _faults_explained(file), ExitStack() as stack:
         for abandoned in folder.glob(f".{file.name}.*{ASIDE_SUFFIX}*"):
             abandoned.unlink()
-        version = stored_format(connection, file) if file.exists() else 0
+        version = stored_format(connection, file, verify=True) if file.exists() else 0
         if 0 < version < len(schema.STEPS):
             kept = folder / f"store.format-{version}.duckdb"
             with replacing(kept) as aside:

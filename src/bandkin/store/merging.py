@@ -3,10 +3,9 @@
 from bandkin.names.ids import ID_SCHEMES
 from bandkin.store import keys
 from bandkin.store.database import Connection, value
-from bandkin.store.schema import ARTIST_FACTS, TRACK_FACTS
+from bandkin.store.schema import ARTIST_FACTS, TRACK_FACTS, TRACK_FIELDS
 
 _IDS = ", ".join(ID_SCHEMES)
-_TRACK_FIELDS = ("album", "uri", "isrc", "audio", "path", "year", "popularity", "seconds")
 
 
 def merge(connection: Connection, delivery: int, source_id: int, date: str) -> None:
@@ -125,33 +124,31 @@ def _merge_tracks(connection: Connection, delivery: int, source_id: int) -> None
     keys.key_titles(connection, "SELECT title FROM staged_tracks")
     keys.key_names(connection, "SELECT name FROM new_names")
     first_entry = value(connection, "SELECT coalesce(max(entry_id) + 1, 0) FROM entries")
-    key = "coalesce(audio, uri, concat_ws(chr(31), main_artist, title_key))"
-    main_artist = "arg_min(concat_ws(' ', name, mbid, spotify), {}) AS main_artist"
-    fields = ", ".join(f"arg_min({field}, ref)" for field in ("title", *_TRACK_FIELDS))
+    keys.key_names(connection, "SELECT first_credit AS name FROM entries WHERE name IS NOT NULL")
+    key = "coalesce(audio, uri, concat_ws(chr(31), loose_key, title_key))"
+    keyed = "JOIN title_keys USING (title) LEFT JOIN name_keys ON name_keys.name = first_credit"
+    fields = ", ".join(f"arg_min({field}, ref)" for field in (*TRACK_FIELDS, "first_credit"))
 
     def staged(table: str) -> str:
         return f"staged_{table} AS fact JOIN entry_of ON entry_of.ref = fact.track"
 
     connection.execute(f"""
         CREATE OR REPLACE TEMP TABLE entry_of AS
-        SELECT *, {key} AS key, {first_entry} + min(ref) OVER (PARTITION BY {key}) AS entry_id
-        FROM staged_tracks JOIN title_keys USING (title)
-        LEFT JOIN (
-            SELECT track, {main_artist.format("credit.ref")}
+        SELECT *, {key} AS key, {first_entry} + min(ref) OVER (
+            PARTITION BY coalesce(audio, uri, first_name || title_key, title_key)) AS entry_id
+        FROM staged_tracks LEFT JOIN (
+            SELECT track, arg_min(name, credit.ref) AS first_credit,
+                arg_min(name_id, credit.ref) || ':' AS first_name
             FROM staged_credits AS credit JOIN name_of ON name_of.ref = credit.artist GROUP BY track
-        ) ON track = ref
+        ) ON track = ref {keyed}
         WHERE delivery = {delivery};
 
         CREATE OR REPLACE TEMP TABLE outdated AS
-        SELECT entry_id FROM entries JOIN title_keys USING (title)
-        LEFT JOIN (
-            SELECT entry_id, {main_artist.format("position")}
-            FROM credits JOIN names USING (name_id) WHERE source_id = {source_id} GROUP BY entry_id
-        ) USING (entry_id)
-        WHERE source_id = {source_id}
+        SELECT entry_id FROM entries {keyed} WHERE source_id = {source_id}
           AND ({key} IN (SELECT key FROM entry_of) OR path IN (SELECT path FROM entry_of))
     """)
-    delete_entries(connection, "FROM outdated")
+    for table in (*TRACK_FACTS, "entries"):
+        connection.execute(f"DELETE FROM {table} WHERE entry_id IN (FROM outdated)")
     connection.execute(f"""
         INSERT INTO entries SELECT entry_id, {source_id}, {fields} FROM entry_of GROUP BY entry_id;
         INSERT INTO credits
@@ -167,12 +164,6 @@ def _merge_tracks(connection: Connection, delivery: int, source_id: int) -> None
         FROM {staged("segments")} ORDER BY entry_id, layout, fact.seconds, number, fact.ref;
         INSERT INTO lyrics SELECT DISTINCT entry_id, text FROM {staged("lyrics")}
     """)
-
-
-def delete_entries(connection: Connection, entry_ids: str) -> None:
-    """Delete the tracks that a query names, with their facts."""
-    for table in (*TRACK_FACTS, "entries"):
-        connection.execute(f"DELETE FROM {table} WHERE entry_id IN ({entry_ids})")
 
 
 def delete_unused_names(connection: Connection) -> None:

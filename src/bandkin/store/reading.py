@@ -281,7 +281,7 @@ def fingerprints(connection: Connection) -> dict[str, str]:
     views.define(connection)
     relations = {relation for _, made_from in _TOPICS.values() for relation in made_from}
     sums = {
-        relation: str(value(connection, f"SELECT sum(hash(hash(fact)::TEXT)) FROM {relation} fact"))
+        relation: str(value(connection, f"SELECT sum(hash(hash(fact))) FROM {relation} fact"))
         for relation in relations
     }
     return {

@@ -31,11 +31,12 @@ STEPS = [
     CREATE TABLE artist_features (
         name_id BIGINT NOT NULL, feature TEXT NOT NULL, value DOUBLE NOT NULL);
 
-    -- A track as one source gave it. `entry_id` rises in the source's own order.
+    -- A track as one source gave it. `entry_id` rises in the source's own order, and
+    -- `first_credit` helps to know the track again when the source is imported again.
     CREATE TABLE entries (
         entry_id BIGINT NOT NULL, source_id INTEGER NOT NULL, title TEXT NOT NULL, album TEXT,
         uri TEXT, isrc TEXT, audio TEXT, path TEXT, year INTEGER, popularity DOUBLE,
-        seconds DOUBLE);
+        seconds DOUBLE, first_credit TEXT);
     CREATE TABLE credits (
         entry_id BIGINT NOT NULL, name_id BIGINT NOT NULL, position BIGINT NOT NULL);
     CREATE TABLE track_tags (
@@ -73,3 +74,5 @@ STEPS = [
 # The tables of facts, by the column that says what they are about.
 ARTIST_FACTS = ("aliases", "attributes", "tags", "metrics", "links", "artist_features")
 TRACK_FACTS = ("credits", "track_tags", "track_features", "segments", "lyrics")
+# What an entry says of its track.
+TRACK_FIELDS = ("title", "album", "uri", "isrc", "audio", "path", "year", "popularity", "seconds")

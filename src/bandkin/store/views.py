@@ -4,11 +4,11 @@ A fact that several sources give has a row for each; readers aggregate.
 """
 
 from bandkin.store.database import Connection
+from bandkin.store.schema import TRACK_FIELDS
 
 _ARTIST = "JOIN identities USING (name_id)"
 _TRACK = "JOIN recordings USING (entry_id)"
 _TURN = "JOIN names USING (name_id) JOIN sources USING (source_id)"
-_TRACK_FIELDS = ("title", "album", "uri", "isrc", "audio", "path", "year", "popularity", "seconds")
 
 _VIEWS = {
     "artist_spellings": f"""
@@ -35,7 +35,7 @@ _VIEWS = {
     "features_of_artists": f"""
         SELECT artist, feature, avg(value) AS value FROM artist_features {_ARTIST} GROUP BY ALL""",
     "tracks": f"""
-        SELECT track, {", ".join(f"arg_min({f}, preference) AS {f}" for f in _TRACK_FIELDS)}
+        SELECT track, {", ".join(f"arg_min({f}, preference) AS {f}" for f in TRACK_FIELDS)}
         FROM entries {_TRACK} GROUP BY track""",
     "track_artists": f"""
         SELECT track, artist,
