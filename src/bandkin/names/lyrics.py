@@ -45,13 +45,13 @@ _NOT_SUNG = re.compile(
 _SPEAKER = re.compile(r"\(?([^\s:()]{1,20}(?: [^\s:()]{1,20}){0,3})\)? ?:(?: |$)")
 
 # These scripts put no spaces between words, so each character stands for one.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc\u3400-\u9fff"
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc\u3400-\u9fff"
 # `\w` leaves out the vowel signs of many scripts.
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
-_LETTERS = rf"(?:[^\W{_UNSPACED}]+|[{_MARKS}])+"
-_WORD = re.compile(rf"{_LETTERS}(?:'{_LETTERS})*|[{_UNSPACED}]")
+_LETTERS = rf"(?:[^\W{UNSPACED}]+|[{_MARKS}])+"
+_WORD = re.compile(rf"{_LETTERS}(?:'{_LETTERS})*|[{UNSPACED}]")
 _TOKEN = re.compile(rf"{_WORD.pattern}|[^ ]")
-_is_unspaced = re.compile(f"[{_UNSPACED}]").match
+_is_unspaced = re.compile(f"[{UNSPACED}]").match
 
 
 def _plain(text: str) -> str:

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import BinaryIO
 
 from bandkin.errors import InputError
+from bandkin.limits import LYRIC_FILE_BYTES
 from bandkin.names.lrc import is_timed
 from bandkin.names.lyrics import clean, words
 from bandkin.names.songs import title_key
 from bandkin.sources.text import decode
 
-LYRIC_FILE_BYTES = 1_000_000
 LYRIC_SUFFIXES = (".lrc", ".txt")
 
 _TRACK_NUMBER = re.compile(r"^\d{1,3}(?:[-.]\d{1,2})?(?:\s*[-._)]\s*|\s+)(?=\S)")
@@ -21,21 +21,27 @@ _HEADER_ROW = re.compile(
     r'(?:^|[,;\t|]) ?"?(?:artists?|(?:artist|track)[ _]?names?|lyrics)"? ?(?:[,;\t|]|$)',
     re.IGNORECASE,
 )
-_ROW_MARKS = (re.compile("[\t|;]"), re.compile(r",\S"), _DASH)
+_ROW_MARKS = (re.compile("[\t|;]"), re.compile(r',[^\s"]|","'), _DASH)
+_QUALIFIER = re.compile(r" \([^()\n]*\)$", re.MULTILINE)
 _MOST = 0.8
+_FEWEST_WORDS = 6
 # Names average two words and sung lines six; a list in an unspaced script has one "word" a line.
 _FEWEST_LINE_WORDS = 3.5
 _FEWEST_UNSPACED_LINE_CHARACTERS = 8
 
 
-def read_song(stream: BinaryIO, origin: object, encoding: str | None = None) -> str:
-    """The text of one song."""
-    data = stream.read(LYRIC_FILE_BYTES + 1)
-    if len(data) > LYRIC_FILE_BYTES:
+def check_length(length: int, origin: object) -> None:
+    if length > LYRIC_FILE_BYTES:
         raise InputError(
             f"{origin} is over {LYRIC_FILE_BYTES:,} bytes, too long for one song. "
             "Put each song in a file of its own, or in a row of a table."
         )
+
+
+def read_song(stream: BinaryIO, origin: object, encoding: str | None = None) -> str:
+    """The text of one song."""
+    data = stream.read(LYRIC_FILE_BYTES + 1)
+    check_length(len(data), origin)
     return decode(data, origin, encoding)
 
 
@@ -63,15 +69,15 @@ def is_song(text: str) -> bool:
         return False
     if is_timed(text) or _SECTION.search(text):
         return True
-    sung = clean(text)
-    lines, spaced = sung.count("\n") + 1, sung.split()
+    sung = _QUALIFIER.sub("", clean(text))
+    lines, spaced = sung.splitlines(), sung.split()
+    if len(spaced) < _FEWEST_WORDS and len(lines) < 2:
+        return len(words(sung)) >= 2 * _FEWEST_WORDS
     if len(words(sung)) > 2 * len(spaced):
-        return len(words(sung)) >= _FEWEST_UNSPACED_LINE_CHARACTERS * lines
-    # Short lines are sung if they read as sentences: a capital, then small letters.
-    sentences = sum(
-        line[0].isupper() and line[1:].islower() and " " in line for line in sung.splitlines()
-    )
-    return len(spaced) >= _FEWEST_LINE_WORDS * lines or sentences >= lines / 2
+        return len(words(sung)) >= _FEWEST_UNSPACED_LINE_CHARACTERS * len(lines)
+    # Short lines are sung if they read as sentences: a capital, then words without one.
+    sentences = sum(line[:1].isupper() and line.partition(" ")[2].islower() for line in lines)
+    return len(spaced) >= _FEWEST_LINE_WORDS * len(lines) or sentences > len(lines) / 2
 
 
 @lru_cache(maxsize=16)

@@ -11,6 +11,8 @@ from bandkin.names.lrc import parse_lrc
 from bandkin.names.lyrics import clean
 from bandkin.sources.lyrics.files import LYRIC_SUFFIXES, is_song, is_table, read_song_file
 from bandkin.sources.lyrics.genius_json import SavedSong, is_genius_json, read_genius_json
+from bandkin.sources.lyrics.questions import is_named_as_table
+from bandkin.sources.music.files import files_under
 from bandkin.sources.music.naming import Named, name_files, readable
 from bandkin.sources.options import ReadContext, ReadOptions
 from bandkin.sources.records import BatchBuilder, Delivery
@@ -18,7 +20,6 @@ from bandkin.sources.records import BatchBuilder, Delivery
 KIND = "lyrics"
 
 _PAPERWORK = re.compile(r"read ?me|licen[cs]e|copying|notes?|sources?|requirements", re.IGNORECASE)
-_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".gz", ".jsonl")
 _NAMING = 'Name files "Artist - Title.txt", or import a folder laid out as Artist/Title.txt.'
 
 
@@ -27,10 +28,13 @@ def _may_be_lyrics(path: Path) -> bool:
 
 
 def _candidates(folder: Path) -> Iterator[Path]:
-    for path in sorted(folder.rglob("*")):
-        is_paperwork = path.parent == folder and _PAPERWORK.fullmatch(path.stem)
-        if _may_be_lyrics(path) and path.is_file() and not is_paperwork and path.name[:2] != "._":
+    for path in files_under(folder, _may_be_lyrics):
+        if path.is_file() and not (path.parent == folder and _PAPERWORK.fullmatch(path.stem)):
             yield path
+
+
+def _has_tables(folder: Path) -> bool:
+    return any(is_named_as_table(file) and not _may_be_lyrics(file) for file in folder.iterdir())
 
 
 def _holds_lyrics(path: Path, options: ReadOptions) -> bool:
@@ -52,7 +56,7 @@ def claims(path: Path, options: ReadOptions) -> bool:
     if not path.is_dir():
         return _may_be_lyrics(path) and _holds_lyrics(path, options)
     # Loose prose beside tables is somebody's notes.
-    has_tables = any(file.suffix.lower() in _TABLE_SUFFIXES for file in path.iterdir())
+    has_tables = _has_tables(path)
     return any(
         _holds_lyrics(file, options)
         for file in _candidates(path)
@@ -110,7 +114,7 @@ def read(path: Path, options: ReadOptions, context: ReadContext) -> Iterator[Del
         )
     some = ", ".join(artist for artist, _ in artists.most_common(3))
     understood = [f"lyrics by {some}{' and others' if len(artists) > 3 else ''}."]
-    if path.is_dir() and any(file.suffix.lower() in _TABLE_SUFFIXES for file in path.iterdir()):
+    if path.is_dir() and _has_tables(path):
         understood.append("The tables in this folder were not read: import them by name.")
     yield Delivery(
         readable(path), KIND, [batch.build()], understood=understood, skipped=dict(+skipped)

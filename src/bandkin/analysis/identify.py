@@ -1,0 +1,83 @@
+"""Sending each input of `identify` to the evidence that can judge it."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from bandkin.analysis.attribution import Attribution
+from bandkin.analysis.lyrics.identify import identify_texts
+from bandkin.analysis.lyrics.judges import METHODS
+from bandkin.analysis.options import one_of, within_range
+from bandkin.errors import InputError
+from bandkin.index.snapshot import Index
+from bandkin.results import Table
+from bandkin.sources.lyrics.files import LYRIC_SUFFIXES, check_length, read_song
+from bandkin.sources.lyrics.questions import holds_many, read_texts
+from bandkin.sources.music.files import files_under, is_audio
+
+STANDARD_INPUT = "-"
+
+# What to call an input, and its text; a recording has none.
+_Input = tuple[str, str | None]
+
+
+def _files(given: str) -> list[str]:
+    """A file as it was given, or the recordings and lyric files in a folder."""
+    path = Path(given).expanduser()
+    if given == STANDARD_INPUT or (path.exists() and not path.is_dir()):
+        return [given]
+    if not given or not path.exists():
+        raise InputError(
+            f"There is no file or folder {given}. Check the path, or give - and send the words to "
+            "standard input."
+        )
+    found = list(files_under(path, lambda f: is_audio(f) or f.suffix.lower() in LYRIC_SUFFIXES))
+    if not found:
+        raise InputError(f"{given} holds no recordings or lyric files. Name a folder that does.")
+    return list(map(str, found))
+
+
+def _inputs(files: list[str], encoding: str | None) -> Iterator[_Input]:
+    paths = {file: Path(file).expanduser() for file in files if file != STANDARD_INPUT}
+    tables = {file for file, path in paths.items() if not is_audio(path) and holds_many(path)}
+    for file in files:
+        if file == STANDARD_INPUT:
+            yield file, read_song(sys.stdin.buffer, "Standard input", encoding)
+        elif is_audio(paths[file]):
+            yield file, None
+        elif file in tables:
+            prefix = f"{file}:" if len(tables) > 1 else ""
+            rows = enumerate(read_texts(paths[file], encoding), 1)
+            yield from ((f"{prefix}{number}", text) for number, text in rows)
+        else:
+            yield file, read_texts(paths[file], encoding)[0]
+
+
+def identify(
+    index: Index,
+    paths: Sequence[str | os.PathLike[str]],
+    *,
+    text: str | None,
+    n: int,
+    method: str,
+    encoding: str | None,
+) -> Table[Attribution]:
+    n, method = within_range("n", n, 1), one_of("method", method, METHODS)
+    if not paths and text is None:
+        raise InputError("There is nothing to identify. Give a file of lyrics or a recording.")
+    inputs = list(_inputs([file for path in paths for file in _files(os.fspath(path))], encoding))
+    if text is not None:
+        check_length(len(text), "The text")
+        inputs.append(("text", text))
+    texts = [(label, words) for label, words in inputs if words is not None]
+    written = iter(list(identify_texts(index, texts, n, method)) if texts else [])
+    rows = []
+    for label, words in inputs:
+        if words is None:
+            from bandkin.analysis.sound_identify import identify_recording
+
+            rows += identify_recording(index, label, n)
+        else:
+            rows += next(written)
+    return Table(Attribution, rows)

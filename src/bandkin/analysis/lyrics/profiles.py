@@ -1,0 +1,70 @@
+"""Each artist's typical scores and style.
+
+Songs by one artist also resemble certain others. So a song's whole row of scores, with its style,
+is compared with each artist's mean row by cosine, after whitening by the spread within artists.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandkin.arrays import Array
+
+_STYLE_WEIGHT = 0.6
+_SHRINKAGE = 0.5
+# Each profile starts from this many imagined songs that score for their artist and nobody else.
+_PRIOR_SONGS = 2
+# In standard deviations. A text without line breaks is far out on every measure of lines.
+_WILDEST_STYLE = 3
+_TINY = 1e-6
+
+
+def _unit(rows: Array) -> Array:
+    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), _TINY)
+
+
+def _joined(scores: Array, styles: Array) -> Array:
+    styles = np.nan_to_num(styles).clip(-_WILDEST_STYLE, _WILDEST_STYLE)
+    return np.hstack((scores, _STYLE_WEIGHT * styles))
+
+
+@dataclass(frozen=True, eq=False)
+class Profiles:
+    score_means: Array
+    score_spread: float
+    style_means: Array
+    style_spreads: Array
+    whitening: Array
+    # Artists x whitened dimensions, of unit length.
+    directions: Array
+
+    def likeness(self, scores: Array, styles: Array) -> Array:
+        """Songs x artists, from -1 to 1."""
+        rows = _joined(
+            (scores - self.score_means) / self.score_spread,
+            (styles - self.style_means) / self.style_spreads,
+        )
+        return _unit(rows @ self.whitening) @ self.directions.T
+
+
+def fit_profiles(scores: Array, styles: Array, artists: Array) -> tuple[Profiles, Array]:
+    """Fit to held-out scores. Also gives each song's likeness to profiles that lack it."""
+    songs, count = np.arange(len(artists)), scores.shape[1]
+    score_means, style_means = scores.mean(axis=0), styles.mean(axis=0)
+    score_spread = max(float((scores - score_means).std()), _TINY)
+    style_spreads = np.maximum(styles.std(axis=0), 0.01)
+    rows = _joined((scores - score_means) / score_spread, (styles - style_means) / style_spreads)
+
+    own_score = max(rows[songs, artists].mean(), 1)
+    sums = np.eye(count, rows.shape[1], dtype=np.float32) * (_PRIOR_SONGS * own_score)
+    np.add.at(sums, artists, rows)
+    sizes = np.bincount(artists, minlength=count).astype(np.float32) + _PRIOR_SONGS
+    residuals = rows - sums[artists] / sizes[artists, None]
+    variances, axes = np.linalg.eigh(residuals.T @ residuals / len(rows))
+    whitening = axes / np.sqrt(variances + _SHRINKAGE)
+
+    rows, sums = rows @ whitening, sums @ whitening
+    likeness = _unit(rows) @ _unit(sums).T
+    likeness[songs, artists] = (_unit(rows) * _unit(sums[artists] - rows)).sum(axis=1)
+    fitted = Profiles(score_means, score_spread, style_means, style_spreads, whitening, _unit(sums))
+    return fitted, likeness
