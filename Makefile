@@ -3,7 +3,7 @@ ARTIST ?= Kraftwerk
 BIN := .venv/bin
 export ARTIST
 
-.PHONY: demo test lint
+.PHONY: demo test lint docs
 
 demo: .venv/installed
 	@$(BIN)/bandkin similar "$$ARTIST"
@@ -16,6 +16,9 @@ lint: .venv/installed-lint .venv/installed-test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/installed
+	$(BIN)/python docs/write_reference.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -48,7 +48,7 @@ def test_users_text_stays_text(run, write, catalog):
         (["import", "starter", "--column", "artist"], "ROLE=HEADER"),
         (["export", "colours"], "colours"),
         (["export", "tags", "--output", "absent/tags.csv"], "absent/tags.csv"),
-        (["search", "x", "-n", "0"], "at least one"),
+        (["search", "x", "-n", "0"], "at least 1"),
         (["alias", "Kraftwerk", "Neu!"], "Import something"),
         (["restore", "absent.zip"], "absent.zip"),
     ],

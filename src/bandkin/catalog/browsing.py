@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from bandkin.analysis.options import within_range
 from bandkin.catalog.base import CatalogBase
-from bandkin.errors import InputError
 from bandkin.store import location
 
 if TYPE_CHECKING:
@@ -18,9 +18,7 @@ class BrowsingMethods(CatalogBase):
         """Artists whose name, alias or id is like `text`, the best match first."""
         from bandkin.analysis.overview import matching
 
-        if n < 1:
-            raise InputError(f"Ask for at least one match, not {n}.")
-        return matching(self._index(), text, n)
+        return matching(self._index(), text, within_range("-n", n, 1))
 
     def info(self) -> Info:
         """How many artists each signal covers, and what would improve the results most."""

@@ -9,6 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bandkin.analysis.options import one_of
 from bandkin.catalog.base import PathLike
 from bandkin.catalog.graph import GraphMethods
 from bandkin.errors import InputError
@@ -87,11 +88,8 @@ class ImportingMethods(GraphMethods):
         that `import_` reads back; or the "embeddings" of a link `method`."""
         from bandkin.store import exporting
 
-        if what == "embeddings":
-            return self.embeddings(method=method) if method else self.embeddings()
-        if what not in exporting.QUERIES:
-            choices = ", ".join([*exporting.QUERIES, "embeddings"])
-            raise InputError(f'Cannot export "{what}". Choose from {choices}.')
+        if one_of("export", what, [*exporting.QUERIES, "embeddings"]) == "embeddings":
+            return self.embeddings(method=method)
         return exporting.export(self._reading().catalog, what)
 
 

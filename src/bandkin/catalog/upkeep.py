@@ -23,6 +23,7 @@ class UpkeepMethods(CatalogBase):
     def build(self, *, afresh: bool = False) -> None:
         """Build now what `similar`, `search` and `peers` would build on first use."""
         from bandkin.analysis import peers
+        from bandkin.analysis.lyrics import training
         from bandkin.index import fusion, search
 
         if afresh:
@@ -31,6 +32,7 @@ class UpkeepMethods(CatalogBase):
         fusion.prepare(index)
         search.search_tables(index)
         peers.prepare(index)
+        training.prepare(index)
 
     def alias(self, name: str, other: str, *, part: bool = False, genre: bool = False) -> None:
         """Make `other` the same artist as `name`, which is the one printed; or `part` the two.
