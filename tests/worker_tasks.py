@@ -20,3 +20,11 @@ def dies_on_three(number):
 def announce_and_sleep(path):
     Path(path).write_text(str(os.getpid()))
     time.sleep(600)
+
+
+def examine_or_crash(path, *shared):
+    from bandkin.sources.music.scan import examine
+
+    if path.stem == "crash":
+        os._exit(139)
+    return examine(path, *shared)

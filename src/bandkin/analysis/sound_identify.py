@@ -95,7 +95,8 @@ def _measure(path: Path, settings: Settings) -> Array:
     from bandkin.audio.decode import UnusableAudio, open_recording
 
     try:
-        values = analyse(open_recording(path), settings).values
+        with open_recording(path) as recording:
+            values = analyse(recording, settings).values
     except UnusableAudio as reason:
         raise InputError(f"{path} cannot be identified ({reason}). Give another file.") from None
     except OSError as error:

@@ -7,14 +7,17 @@ from itertools import islice
 import numpy as np
 
 from bandkin.arrays import Array
-from bandkin.audio.decode import Recording, UnusableAudio
+from bandkin.audio.decode import UNDECODABLE, Recording, UnusableAudio
 from bandkin.audio.features import segment_features
 from bandkin.audio.settings import SILENT_RMS, Settings, feature_names
 
-# Unless the whole is asked for, this much of a recording is analysed, in this many places.
-_EXCERPTS = 5
-_EXCERPTS_SECONDS = 90
-_FEWEST_SEGMENTS = 3
+# Unless the whole is asked for, this share of a recording is analysed, within these bounds. Many
+# short excerpts tell more than a few long ones.
+_SHARE = 1 / 3
+_LEAST_SECONDS, _MOST_SECONDS = 30, 72
+_EXCERPT_SECONDS = 6
+_FEWEST_EXCERPTS = 3
+_KEPT_BYTES = 30_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +29,9 @@ class Analysis:
 
 def analyse(recording: Recording, settings: Settings) -> Analysis:
     """Raises `UnusableAudio` if the recording has no segment with sound in it."""
+    # Once glibc has seen a block this large freed, it stops handing each spectrogram's memory
+    # back to the system, which would take a fifth of the time.
+    np.empty(_KEPT_BYTES, np.uint8)
     level = feature_names(settings.mfcc).index("rms_mean")
 
     def measure(run: range | None) -> dict[int, Array]:
@@ -51,9 +57,7 @@ def analyse(recording: Recording, settings: Settings) -> Analysis:
     if not rows:
         short = 0 < recording.seconds < settings.segment_seconds + 1
         raise UnusableAudio(
-            f"shorter than one segment of {settings.segment_seconds:g} s"
-            if short
-            else "corrupt, or in a format that cannot be decoded"
+            f"shorter than one segment of {settings.segment_seconds:g} s" if short else UNDECODABLE
         )
     if not audible(rows):
         raise UnusableAudio("silent")
@@ -63,11 +67,11 @@ def analyse(recording: Recording, settings: Settings) -> Analysis:
 def excerpts(seconds: float, segment_seconds: float) -> list[range]:
     """Evenly spread runs of segments, counted from 0; none if all might as well be analysed."""
     available = int(seconds / segment_seconds)
-    wanted = max(_FEWEST_SEGMENTS, round(_EXCERPTS_SECONDS / segment_seconds))
-    if available <= wanted:
+    wanted = min(max(_SHARE * seconds, _LEAST_SECONDS), _MOST_SECONDS)
+    length = max(1, round(_EXCERPT_SECONDS / segment_seconds))
+    count = max(_FEWEST_EXCERPTS, round(wanted / (length * segment_seconds)))
+    if available <= count * length:
         return []
-    count = min(_EXCERPTS, wanted)
-    length = wanted // count
     starts = [int((at + 0.5) * available / count - length / 2 + 0.5) for at in range(count)]
     return [range(start, start + length) for start in starts]
 

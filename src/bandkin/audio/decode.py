@@ -8,7 +8,7 @@ import hashlib
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,10 @@ from bandkin import limits
 from bandkin.arrays import Array
 from bandkin.audio.settings import SAMPLE_RATE
 
+UNDECODABLE = "corrupt, or in a format that cannot be decoded"
+
 _BLOCK = 65_536
+_DIGEST_DIGITS = 32
 # Decoders and the resampler need some sound before and after the part that is wanted.
 _LEAD_SECONDS = 0.15
 # Leaves out the playlist formats, with which a file could make FFmpeg open others.
@@ -60,15 +63,19 @@ class Recording(ABC):
             unwanted = max(0, unwanted - len(samples))
 
 
-def open_recording(path: Path) -> Recording:
+@contextmanager
+def open_recording(path: Path) -> Iterator[Recording]:
     """Raises `UnusableAudio` if no decoder reads the file, and OSError if it cannot be opened."""
     with path.open("rb") as file:
         if not file.read(1):
             raise UnusableAudio("empty file")
-    for reader in (_FFmpegRecording, _SndfileRecording):
-        with suppress(UnusableAudio):
-            return reader(path)
-    raise UnusableAudio("corrupt, or in a format that cannot be decoded")
+    with ExitStack() as opened:
+        recording: Recording
+        try:
+            recording = _FFmpegRecording(path, opened.enter_context(open_container(path)))
+        except (av.FFmpegError, UnusableAudio):
+            recording = _SndfileRecording(path)
+        yield recording
 
 
 def open_container(path: Path) -> Any:
@@ -106,36 +113,48 @@ def _mono(channels: Array) -> Array:
 
 
 class _FFmpegRecording(Recording):
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        digest, ticks = hashlib.sha256(), 0
-        try:
-            with open_container(path) as container:
-                stream = container.streams.best("audio")
-                if stream is None or stream.codec_context is None:
-                    raise UnusableAudio
-                for packet in _packets(container, stream):
-                    digest.update(packet)
-                    ticks += packet.duration or 0
-                self.seconds = float(ticks * stream.time_base)
-        except av.FFmpegError as error:
-            raise UnusableAudio from error
-        self.digest = digest.hexdigest()[:32]
+    def __init__(self, path: Path, container: Any) -> None:
+        self._path, self._container = path, container
+        stream = _sound_of(container)
+        digest, ticks, last = hashlib.sha256(), 0, b""
+        for packet in _packets(container, stream):
+            digest.update(last)
+            ticks += packet.duration or 0
+            last = packet
+        if isinstance(last, bytes):
+            raise UnusableAudio(UNDECODABLE)
+        # A tag that is appended to a FLAC file becomes part of its last packet.
+        if container.format.name != "flac":
+            digest.update(last)
+
+        self.digest = digest.hexdigest()[:_DIGEST_DIGITS]
+        self.seconds = float(ticks * stream.time_base)
 
     def _blocks(self, start: float, end: float) -> Iterator[tuple[float, Block]]:
-        with suppress(av.FFmpegError), open_container(self._path) as container:
-            stream = container.streams.best("audio")
-            stream.codec_context.thread_count = 1
+        with suppress(av.FFmpegError), ExitStack() as opened:
+            # Only a file that has just been opened drops exactly its encoder's delay.
+            container = (
+                self._container if start else opened.enter_context(open_container(self._path))
+            )
+            stream = _sound_of(container)
             tick, origin = float(stream.time_base), stream.start_time or 0
             packets = _packets(container, stream)
             if start:
                 container.seek(origin + int(start / tick), stream=stream)
-            if start or end < math.inf:
-                packets = _between(
-                    packets, origin + start / tick if start else None, origin + end / tick
-                )
-            for first, block in _gathered(_decoded(packets, stream)):
-                yield start if first is None else (first - origin) * tick, block
+            if end < math.inf:
+                first = origin + start / tick if start else -math.inf
+                packets = _between(packets, first, origin + end / tick)
+            for stamp, block in _gathered(_decoded(packets, stream)):
+                yield start if stamp is None else (stamp - origin) * tick, block
+
+
+def _sound_of(container: Any) -> Any:
+    stream = container.streams.best("audio")
+    if stream is None or stream.codec_context is None or not stream.time_base:
+        raise UnusableAudio(UNDECODABLE)
+    if not stream.codec_context.is_open:
+        stream.codec_context.thread_count = 1
+    return stream
 
 
 def _packets(container: Any, stream: Any) -> Iterator[Any]:
@@ -146,10 +165,10 @@ def _packets(container: Any, stream: Any) -> Iterator[Any]:
                 yield packet
 
 
-def _between(packets: Iterable[Any], first: float | None, last: float) -> Iterator[Any]:
+def _between(packets: Iterable[Any], first: float, last: float) -> Iterator[Any]:
     for packet in packets:
         time = packet.pts
-        if time is None or first is None or time + (packet.duration or 0) >= first:
+        if time is None or time + (packet.duration or 0) >= first:
             yield packet
         if time is not None and time > last:
             return
@@ -200,8 +219,8 @@ class _SndfileRecording(Recording):
             digest.update(channels.T)
             self.seconds += channels.shape[1] / rate
         if not self.seconds:
-            raise UnusableAudio
-        self.digest = digest.hexdigest()[:32]
+            raise UnusableAudio(UNDECODABLE)
+        self.digest = digest.hexdigest()[:_DIGEST_DIGITS]
 
     def _blocks(self, start: float, end: float) -> Iterator[tuple[float, Block]]:
         import soundfile
@@ -213,7 +232,9 @@ class _SndfileRecording(Recording):
         ):
             position = file.seek(int(start * file.samplerate))
             while position < end * file.samplerate:
-                block = file.read(_BLOCK, "float32", always_2d=True)
+                # Each read ends in a seek, which is slow in Ogg, so reads are long.
+                wanted = min(end * file.samplerate - position, 16 * _BLOCK // file.channels)
+                block = file.read(math.ceil(wanted), "float32", always_2d=True)
                 if not len(block):
                     return
                 yield start, (file.samplerate, block.T)

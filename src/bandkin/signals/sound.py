@@ -9,7 +9,7 @@ import numpy as np
 
 from bandkin.arrays import Array
 from bandkin.signals.contract import Fitted, Signal, View, pair_by_pair
-from bandkin.signals.sound_reasons import TRAITS, shared_traits, traits
+from bandkin.signals.sound_reasons import shared_traits, traits, typical
 from bandkin.signals.sound_sets import audible, comparable_sets, label, subset
 from bandkin.signals.sound_space import (
     Discographies,
@@ -68,7 +68,7 @@ def _fit_set(segments: SegmentSet, facts: Facts) -> Sounds | None:
         summary.tracks,
         whitening.directions(summary.means),
         discographies,
-        traits(list(TRAITS), of_tracks[discographies.rows], discographies.offsets[:-1]),
+        typical(of_tracks[discographies.rows], discographies.offsets[:-1]),
     )
 
 

@@ -4,25 +4,42 @@ import numpy as np
 
 from bandkin.arrays import Array
 
-TRAITS = ("tempo", "spectral_centroid_mean", "pulse_mean")
+_TRAITS = ("tempo", "spectral_centroid_mean", "pulse_mean")
 # Tempos and brightnesses are alike within these factors.
 _SAME_TEMPO = 1.08
 _SAME_BRIGHTNESS = 1.25
+# A track has a tempo if this share of its segments agrees on it.
+_AGREEMENT = 0.5
 # Spectral centroids in hertz: pop and rock mostly lie between the two.
 _MELLOW, _BRIGHT = 1500, 2400
 _STEADY_PULSE, _FREE_PULSE = 0.55, 0.28
 
 
 def traits(names: list[str], values: Array, starts: Array) -> Array:
-    """The median tempo, brightness and pulse of each run of rows; NaN where it is not known."""
-    counts = np.diff(starts, append=len(values))
-    run_of = np.repeat(np.arange(len(starts)), counts)
-    medians = np.full((len(starts), len(TRAITS)), np.nan, np.float32)
-    for at, name in enumerate(TRAITS):
+    """The tempo, brightness and pulse of each run of segments; NaN where it is not known."""
+    columns = np.full((len(values), len(_TRAITS)), np.nan, np.float32)
+    for at, name in enumerate(_TRAITS):
         if name in names:
-            column = values[:, names.index(name)]
-            medians[:, at] = column[np.lexsort((column, run_of))[starts + (counts - 1) // 2]]
-    return medians
+            columns[:, at] = values[:, names.index(name)]
+    found = typical(columns, starts)
+    # Where there is no beat, the segments' tempos scatter around 120 and their median is no tempo.
+    counts = np.diff(starts, append=len(values))
+    tempos = np.repeat(found[:, 0], counts)
+    agreeing = np.abs(columns[:, 0] - tempos) < (_SAME_TEMPO - 1) * tempos
+    found[np.add.reduceat(agreeing, starts) < _AGREEMENT * counts, 0] = np.nan
+    return found
+
+
+def typical(rows: Array, starts: Array) -> Array:
+    """For each run of rows, each column's median among its known values."""
+    run_of = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(rows)))
+    middles = starts[:, None] + np.maximum(np.add.reduceat(~np.isnan(rows), starts) - 1, 0) // 2
+    return np.column_stack(
+        [
+            column[np.lexsort((column, run_of))[middle]]
+            for column, middle in zip(rows.T, middles.T, strict=True)
+        ]
+    )
 
 
 def shared_traits(first: Array, second: Array) -> list[str]:

@@ -6,17 +6,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from bandkin.names.credits import split_credit
 from bandkin.names.identity import loose_key, names_nobody
 from bandkin.names.songs import song_key
 
-_NUMBER = re.compile(r"(\d{1,3}(?:[-.]\d{1,2})?)(\s*[-–._)]\s*(?!\d)|\s+[-–]\s+|\s+)(?=\S)")
+_NUMBER = re.compile(r"(\d{1,3}(?:[-.]\d{1,2})?)(\s*[-–._)](?:\s+|(?!\d))|\s+)(?=\S)")
 _DASH = re.compile(r"\s+[-–—]\s+|_-_")
 _NO_ARTISTS_FOLDER = re.compile(
     r"(?:my |new |itunes )?(?:music|media|audio|songs|tracks|albums|artists|singles|downloads?"
-    r"|mp3s?|flacs?|lossless|library|collection|compilations?|soundtracks?|misc|other|unsorted"
-    r"|unknown|lyrics|lrc|te?xts?|data|folder|desktop|te?mp|va|(?:cd|dis[ck]) ?\d+)|itunes",
+    r"|mp3s?|flacs?|lossless|library|collection|misc|other|unsorted"
+    r"|unknown|lyrics|lrc|te?xts?|data|folder|desktop|te?mp|(?:cd|dis[ck]) ?\d+)|itunes",
     re.IGNORECASE,
 )
+_MANY_ARTISTS_FOLDER = re.compile("compilations?|soundtracks?|va", re.IGNORECASE)
 # A folder's files follow a pattern if this share of them does.
 _MOST = 0.75
 _FEWEST_FOR_A_PATTERN = 3
@@ -57,7 +59,7 @@ def name_files(root: Path, paths: Sequence[Path], known: Iterable[str]) -> dict[
 def _artist_folder(names: list[str]) -> str | None:
     for name, inner in zip(names, [*names[1:], ""], strict=False):
         is_initial = len(name) == 1 and loose_key(inner).startswith(name.lower())
-        if names_nobody(name):
+        if names_nobody(name) or _MANY_ARTISTS_FOLDER.fullmatch(name):
             return None
         if not is_initial and not _NO_ARTISTS_FOLDER.fullmatch(name):
             return _DASH.split(name)[0]
@@ -81,9 +83,9 @@ def _unnumbered(stems: list[str], artists: set[str]) -> list[str]:
 
 
 def _split(stem: str) -> Named:
-    """Read "Artist - Title" and "Artist - Album - 01 - Title", but not "Title - Live"."""
+    """Read "Artist - Title" and "Artist - Album - 01 - Title"."""
     first, *rest = _DASH.split(stem)
-    if not rest or not first or (song_key(stem) == song_key(first) and len(rest[0].split()) < 3):
+    if not rest or not first:
         return Named(None, stem)
     numbered = [at for at, part in enumerate(rest[:-1]) if part.isdigit()]
     return Named(first, " - ".join(rest[numbered[0] + 1 :] if numbered else rest))
@@ -95,14 +97,20 @@ def _name_siblings(
     """A folder's name outranks "Artist - Title", unless nearly all its files are named so."""
     splits = list(map(_split, stems))
     folder_key = loose_key(folder_artist or "")
-    dashed = sum(split.artist is not None for split in splits)
-    is_pattern = dashed >= max(1 if at_root else _FEWEST_FOR_A_PATTERN, _MOST * len(stems))
+    dashed = [split for split in splits if split.artist]
+    # In "Title - Live" and "Title - Radio Edit" the dash follows no artist.
+    versions = sum(song_key(f"a - {split.title}") == "a" for split in dashed)
+    fewest = max(1 if at_root else _FEWEST_FOR_A_PATTERN, _MOST * len(stems))
+    is_pattern = len(dashed) >= fewest and versions <= max(1, len(dashed) / 2)
     trust_names = not folder_artist or (is_pattern and folder_key not in artists)
 
+    def is_sure(name: str) -> bool:
+        return (key := loose_key(name)) == folder_key or key in artists
+
     def choose(stem: str, split: Named) -> Named:
-        key = loose_key(split.artist or "")
-        if key and (trust_names or key in artists or key.startswith(folder_key)):
-            return Named(None, split.title) if names_nobody(split.artist or "") else split
+        credited = split_credit(split.artist or "", is_sure)
+        if split.artist and (trust_names or any(map(is_sure, credited))):
+            return Named(None, split.title) if names_nobody(split.artist) else split
         return Named(None if is_pattern and trust_names else folder_artist, stem)
 
     return list(map(choose, stems, splits))

@@ -32,18 +32,18 @@ def examine(
     from bandkin.audio.analysis import analyse
     from bandkin.audio.decode import UnusableAudio, open_recording
 
+    facts = None
     try:
-        recording = open_recording(path)
-        facts = FileFacts(recording.digest, recording.seconds, read_tags(path))
-        if recording.digest in analysed:
-            return facts, None
-        try:
+        with open_recording(path) as recording:
+            facts = FileFacts(recording.digest, recording.seconds, read_tags(path))
+            if recording.digest in analysed:
+                return facts, None
             result = analyse(recording, settings)
-        except UnusableAudio as reason:
-            return facts, SavedAnalysis(problem=str(reason))
         return facts, SavedAnalysis(result.numbers.tobytes(), result.values.tobytes())
     except UnusableAudio as reason:
-        return FileFacts(problem=str(reason)), None
+        if facts is None:
+            return FileFacts(problem=str(reason)), None
+        return facts, SavedAnalysis(problem=str(reason))
     except OSError as error:
         return error
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bandkin import limits
-from bandkin.names.credits import split_credit
+from bandkin.names.credits import may_be_several, split_credit
 from bandkin.names.identity import names_nobody, tidy
 from bandkin.names.ids import parse_id
 
@@ -27,12 +27,16 @@ _FIELDS = {
     "lyrics": ("lyrics", "unsyncedlyrics", "syncedlyrics"),
 }
 # What rippers write when they know nothing.
-_PLACEHOLDER = re.compile(
-    r"[<\[(]?(?:unknown(?: (?:album|genre|title).*)?|other|genre|artist"
-    r"|(?:audio ?)?track ?\d+)[>\])]?",
-    re.IGNORECASE,
-)
+_PLACEHOLDERS = {
+    "artist": "unknown|artist",
+    "albumartist": "unknown|artist",
+    "title": r"unknown title|(?:audio ?)?track ?\d+",
+    "album": "unknown(?: album.*)?",
+    "genre": "unknown(?: genre)?|other|genre",
+}
 _GENRE_SEPARATOR = re.compile(r"[;|\\]|,(?! ?(?:&|World, &))|(?<!singer)/", re.IGNORECASE)
+# Of one field; a whole choir is fewer.
+_MOST_VALUES = 500
 _VARIOUS_ARTISTS_MBID = "89ad4ac3-39f7-470e-963a-56509c546377"
 
 
@@ -83,13 +87,19 @@ def _wanted(found: Iterable[tuple[str, object]]) -> Tags:
                 parts = (part.strip("\ufeff \t\r\n") for part in value.split("\0"))
                 if kept := [part for part in parts if 0 < len(part) <= longest]:
                     tags.setdefault(wanted, []).extend(kept)
-    return tags
+    return {wanted: values[:_MOST_VALUES] for wanted, values in tags.items()}
 
 
 def describe(tags: Mapping[str, Sequence[str]]) -> Song:
     def values(name: str) -> list[str]:
-        said = dict.fromkeys(map(tidy, tags.get(name, ())))
-        return [value for value in said if value and not _PLACEHOLDER.fullmatch(value)]
+        # Old and new tags in one file may spell a value in two ways.
+        said: dict[str, str] = {}
+        for value in filter(None, map(tidy, tags.get(name, ()))):
+            if not re.fullmatch(
+                _PLACEHOLDERS.get(name, ""), value.strip("<[()]>").lower() or value
+            ):
+                said.setdefault(value.casefold(), value)
+        return list(said.values())
 
     def first(name: str) -> str | None:
         return next(iter(values(name)), None)
@@ -117,7 +127,11 @@ def _credits(names: list[str], id_tags: list[str]) -> list[Credit]:
         if len(parts) == len(mbids) > max(1, len(names) - 1) and all(parts):
             names = parts
     # The printed credit ("A feat. B") and the list of its artists (A, B) arrive as one field.
-    names = [name for name in names if sum(other in name for other in names) < 3]
+    folded = [name.casefold() for name in names]
+    names = [name for name in names if sum(other in name.casefold() for other in folded) < 3]
+    printed = list(filter(may_be_several, names))
+    if mbids and len(names) == len(mbids) + 1 and len(printed) == 1:
+        names.remove(printed[0])
     # Some taggers give a credit of several the id of the first.
     several = len(names) == 1 and len(split_credit(names[0], lambda name: False)) > 1
     if len(names) == len(mbids) and not several:

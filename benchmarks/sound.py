@@ -1,0 +1,266 @@
+"""Sound: agreement with librosa, artist accuracy, and the speed of a scan beside its peers."""
+
+import hashlib
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import av
+import librosa
+import numpy as np
+import soundfile
+from harness import Figure, Setup, Timing, run, timed_command, timed_process
+
+from bandkin import Catalog
+from bandkin.audio.decode import open_recording
+from bandkin.audio.features import segment_features
+from bandkin.audio.settings import SAMPLE_RATE, study_names
+from bandkin.sources.music.files import files_under, is_audio
+from bandkin.workers import cores
+
+MFCC = 20
+
+
+def librosa_features(samples: Any, *, constant_q: bool) -> list[float]:
+    """The study's row for one segment. The study takes tonnetz from a constant-Q transform."""
+    feature = librosa.feature
+    chroma = feature.chroma_stft(y=samples)
+    measures = [
+        chroma,
+        feature.rms(y=samples),
+        feature.spectral_centroid(y=samples),
+        feature.spectral_bandwidth(y=samples),
+        feature.spectral_rolloff(y=samples),
+        feature.zero_crossing_rate(samples),
+        feature.tonnetz(y=samples) if constant_q else feature.tonnetz(chroma=chroma),
+        *feature.mfcc(y=samples, n_mfcc=MFCC),
+    ]
+    moments = (moment(values) for values in measures for moment in (np.mean, np.var))
+    return [feature.tempo(y=samples)[0], *moments]
+
+
+def _cut(samples: Any, seconds: int) -> Any:
+    size = seconds * SAMPLE_RATE
+    return samples[: len(samples) // size * size].reshape(-1, size)
+
+
+def _agreement(songs: Sequence[Path]) -> Iterator[Figure]:
+    openings = []
+    for path in songs:
+        with open_recording(path) as recording:
+            openings.append(np.concatenate(list(recording.samples(5, 35)))[: 30 * SAMPLE_RATE])
+    for seconds in (3, 30):
+        segments = np.concatenate([_cut(samples, seconds) for samples in openings])
+        theirs = np.array([librosa_features(row, constant_q=False) for row in segments])
+        ours = np.array([segment_features(row, MFCC)[: len(study_names(MFCC))] for row in segments])
+        errors = (np.abs(ours - theirs) / theirs.std(axis=0))[:, 1:].max(axis=1)
+        yield Figure(
+            f"Against librosa on {len(segments):,} segments of {seconds} s",
+            f"largest difference {errors.max():.1g} standard deviations; "
+            f"tempo equal on {np.isclose(ours[:, 0], theirs[:, 0]).mean():.1%}",
+        )
+
+
+def _fresh(folder: Path) -> Path:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    return folder
+
+
+def _linked(folder: Path, songs: Sequence[Path]) -> Path:
+    _fresh(folder)
+    for path in songs:
+        (folder / path.parent.name).mkdir(exist_ok=True)
+        (folder / path.parent.name / path.name).symlink_to(path.absolute())
+    return folder
+
+
+def _scan(setup: Setup, folder: Path, *options: object) -> Timing:
+    return timed_command(_fresh(setup.work / "sound-scan"), "import", folder, *options)
+
+
+def _accuracy(what: str, catalog: Catalog) -> Iterator[Figure]:
+    default, *others = catalog.evaluate_sound()
+    yield Figure(
+        f"Artist of a song left out, {what} ({default.songs} songs, {default.artists} artists)",
+        f"top-1 {default.top1:.3f}, MRR {default.mrr:.3f}",
+        "; ".join(f"{row.method} {row.top1:.3f}, {row.mrr:.3f}" for row in others),
+    )
+
+
+def _labelled_by_folder(setup: Setup, scanned: Catalog, songs: Sequence[Path]) -> Catalog:
+    """The scanned segments under their folders' and files' names, not their tags."""
+    paths = {}
+    for path in songs:
+        with open_recording(path) as recording:
+            paths[recording.digest] = path
+    segments = scanned.export("segments").to_pandas().drop(columns="artist_id", errors="ignore")
+    segments["artist"] = [paths[digest].parent.name for digest in segments["audio"]]
+    segments["title"] = [paths[digest].stem for digest in segments["audio"]]
+    folder = _fresh(setup.work / "sound-labelled")
+    segments.to_csv(folder / "segments.csv", index=False)
+    catalog = Catalog(folder / "catalog")
+    catalog.import_(folder / "segments.csv")
+    return catalog
+
+
+def _on_all_cores(function: Callable[..., object], *arguments: Sequence[object]) -> float:
+    started = time.perf_counter()
+    with ProcessPoolExecutor(cores()) as pool:
+        list(pool.map(function, *arguments))
+    return time.perf_counter() - started
+
+
+def _bliss(path: Path) -> None:
+    import bliss_audio
+
+    bliss_audio.Song(str(path))
+
+
+def _study(path: Path, seconds: int) -> None:
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1):
+        for samples in _cut(librosa.load(path)[0], seconds):
+            librosa_features(samples, constant_q=True)
+
+
+def _versus(what: str, ours: float, peer: str, theirs: float) -> Figure:
+    return Figure(what, f"{ours:.1f} s", f"{peer} {theirs:.1f} s", f"{theirs / ours:.1f}×")
+
+
+def _ffmpeg_reads(path: Path) -> bool:
+    """bliss-audio decodes with FFmpeg alone."""
+    try:
+        av.open(str(path)).close()
+    except av.FFmpegError:
+        return False
+    return True
+
+
+def _as_mp3(folder: Path, songs: Sequence[Path], copies: int) -> list[Path]:
+    """Some songs as MP3. Encoding is slow, so each is cut short at several places instead."""
+    if not folder.exists():
+        folder.mkdir()
+        for number, path in enumerate(songs):
+            encoded = folder / f"Artist {number} - Take 0.mp3"
+            with av.open(str(path)) as source, av.open(str(encoded), "w") as target:
+                stream = target.add_stream("libmp3lame", 44_100, {"compression_level": "9"})
+                stream.bit_rate = 256_000
+                for frame in source.decode(audio=0):
+                    target.mux(stream.encode(frame))
+            content = encoded.read_bytes()
+            for take in range(1, copies):
+                encoded.with_stem(f"Artist {number} - Take {take}").write_bytes(
+                    content[: -5000 * take]
+                )
+    return sorted(folder.iterdir())
+
+
+def _speed(setup: Setup, songs: Sequence[Path]) -> Iterator[Figure]:
+    songs = list(filter(_ffmpeg_reads, songs))
+    mp3s = _as_mp3(setup.work / f"sound-mp3-{len(songs)}", songs[::8], 5)
+    for what, files in (("as they are", songs), ("as MP3", mp3s)):
+        ours = _scan(setup, _linked(setup.work / "sound-files", files)).seconds
+        title = f"Default scan of {len(files)} songs {what}, on {cores()} cores"
+        yield _versus(title, ours, "bliss-audio", _on_all_cores(_bliss, files))
+        if files is mp3s:
+            hours = ours / len(files) * 1e6 / 3600
+            yield Figure(
+                "A million such songs, at that rate",
+                f"{hours * cores():,.0f} core-hours; {hours * cores() / 64:.1f} h on 64 cores",
+            )
+
+    some = songs[::5]
+    folder = _linked(setup.work / "sound-files", some)
+    # The study's pipeline is not charged for its imports or its compiling.
+    librosa_features(librosa.load(some[0], duration=3)[0], constant_q=True)
+    for seconds in (30, 3):
+        ours = _scan(setup, folder, "--whole", "--segment-seconds", seconds).seconds
+        theirs = _on_all_cores(_study, some, [seconds] * len(some))
+        title = f"`--whole` scan of {len(some)} songs in {seconds}-second segments"
+        yield _versus(title, ours, "the study's librosa pipeline", theirs)
+
+
+def _rescan(setup: Setup) -> Iterator[Figure]:
+    count = round(10_000 * setup.scale)
+    folder = setup.work / f"sound-{count}-files"
+    if not folder.exists():
+        for number in range(count):
+            path = folder / f"Artist {number // 10}" / f"{number % 10 + 1:02} Song {number}.wav"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            noise = np.random.default_rng(number).uniform(-0.5, 0.5, 12_400)
+            soundfile.write(path, noise, 4000, "PCM_U8")
+    catalog = setup.work / f"sound-{count}-catalog"
+    timed_command(catalog, "import", folder)
+    again = timed_command(catalog, "import", folder)
+    yield Figure(f"Rescan of {count:,} unchanged files", f"{again.seconds:.1f} s")
+
+
+def _long_file(setup: Setup, song: Path) -> Iterator[Figure]:
+    def peak_mb(path: Path) -> float:
+        task = (
+            "import sys, pathlib; from bandkin.sources.music.scan import Settings, examine; "
+            "assert examine(pathlib.Path(sys.argv[1]), Settings(), ())[1].features; "
+            "print(next(line for line in open('/proc/self/status') if 'VmHWM' in line).split()[1])"
+        )
+        return int(timed_process(sys.executable, "-c", task, path).result) / 1024
+
+    (short,) = _as_mp3(setup.work / "sound-one-mp3", [song], 1)
+    long, hours = setup.work / "sound-long.mp3", 10 * setup.scale
+    with open_recording(short) as recording, long.open("wb") as file:
+        file.writelines([short.read_bytes()] * round(hours * 3600 / recording.seconds))
+    yield Figure(
+        f"A worker's peak memory for a {hours:g}-hour MP3",
+        f"{peak_mb(long):.0f} MB",
+        f"one song {peak_mb(short):.0f} MB",
+    )
+    long.unlink()
+
+
+def _killed(setup: Setup, songs: Sequence[Path]) -> Iterator[Figure]:
+    def contents(catalog: Path) -> str:
+        exports = (timed_command(catalog, "export", what).result for what in ("tracks", "segments"))
+        return hashlib.sha256("".join(exports).encode()).hexdigest()
+
+    folder = _linked(setup.work / "sound-files", songs[::3])
+    unbroken, broken = setup.work / "sound-scan", _fresh(setup.work / "sound-killed")
+    seconds = _scan(setup, folder).seconds
+    command = [sys.executable, "-m", "bandkin", "--catalog", broken, "import", folder]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as scan:
+        time.sleep(seconds / 2)
+        scan.kill()
+    resumed = timed_command(broken, "import", folder).seconds
+    same = "the same" if contents(broken) == contents(unbroken) else "a DIFFERENT"
+    yield Figure(
+        "`kill -9` halfway through a scan, then the same command",
+        f"{same} catalogue after {resumed:.1f} s",
+        f"unbroken {seconds:.1f} s",
+    )
+
+
+def figures(setup: Setup) -> Iterator[Figure]:
+    study = Catalog(_fresh(setup.work / "sound-study"))
+    study.import_(setup.data / "sound" / "youtube-24-artists.csv.gz")
+    yield from _accuracy("the study's table", study)
+    yield from _rescan(setup)
+    if setup.music is None:
+        return
+    songs = list(files_under(setup.music, is_audio))
+    _scan(setup, setup.music)
+    scanned = Catalog(setup.work / "sound-scan")
+    yield from _accuracy("the music", _labelled_by_folder(setup, scanned, songs))
+    songs = songs[:: max(1, round(1 / setup.scale))]
+    yield from _agreement(songs[::2])
+    yield from _speed(setup, songs)
+    yield from _long_file(setup, songs[0])
+    yield from _killed(setup, songs)
+
+
+if __name__ == "__main__":
+    run(figures)
