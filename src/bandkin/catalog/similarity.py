@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bandkin import progress
 from bandkin.catalog.base import ArtistList, CatalogBase, PathLike
 from bandkin.errors import InputError
 from bandkin.index import lookup
@@ -14,8 +15,9 @@ from bandkin.results import Table
 
 if TYPE_CHECKING:
     from bandkin.analysis.similarity.compare import Comparison
-    from bandkin.analysis.similarity.evaluation import Quality
+    from bandkin.analysis.similarity.evaluation import Quality, Truth
     from bandkin.analysis.similarity.similar import Neighbour
+    from bandkin.index.fusion.parts import Blend
 
 Names = str | Iterable[str]
 
@@ -107,12 +109,14 @@ class SimilarityMethods(CatalogBase):
         signals: Names | None = None,
         weights: Mapping[str, float] | None = None,
         methods: Names | None = None,
+        tune: bool = False,
     ) -> Table[Quality]:
         """Score the fusion, and each signal alone, against pairs of artists known to be similar.
 
         `truth` is a table with `artist` and `similar` columns, or the pairs themselves. The
         candidates are `among`, or else everyone that it names. With `methods` ("all" for every
-        one), those link methods are scored instead.
+        one), those link methods are scored instead. With `tune`, a "tuned" row gives the
+        cross-validated figures of weights fitted to the pairs, which are kept if they help.
         """
         from bandkin.analysis.similarity import evaluation, similar
         from bandkin.index.fusion.blend import blend_of
@@ -128,6 +132,8 @@ class SimilarityMethods(CatalogBase):
         candidates = None if among is None else self._artists_in(index, among)
         known = evaluation.resolve_truth(index.facts.artists, truth, candidates, origin)
         if methods := _each(methods):
+            if tune:
+                raise InputError("A link method has no weights. Leave out --tune, or --method.")
             blends = {
                 name: blend_of(index, signals=_each(signals), weights=weights, method=name)
                 for name in (method_names() if "all" in methods else methods)
@@ -141,5 +147,29 @@ class SimilarityMethods(CatalogBase):
         for name, blend in blends.items():
             similar.require_evidence(blend)
             rows.append(evaluation.measure(name, blend, known, n))
+        if tune:
+            rows.append(self._tune(blends["fusion"], known, n))
         title = f"Top {n} of {known.allowed.sum():,} candidates, for {len(known.queries):,} artists"
         return Table(evaluation.Quality, rows, title=title)
+
+    def untune(self) -> None:
+        """Forget the weights that `evaluate_similar(tune=True)` kept."""
+        if stored := self._index().facts.settings.sections.get("weights"):
+            self._remember("weights", dict.fromkeys(stored))
+
+    def _tune(self, blend: Blend, truth: Truth, n: int) -> Quality:
+        from bandkin.analysis.similarity.tuning import tune
+
+        tuning = tune(blend, truth, n)
+        if not tuning.helps:
+            outcome = "That is no clear gain, so the weights stay as they were."
+        elif self._reading().catalog != self.path:
+            outcome = "The starter cannot keep weights: run `bandkin import starter` first."
+        else:
+            self._remember("weights", {name: str(x) for name, x in tuning.weights.items()})
+            outcome = "They are now in use; `bandkin evaluate similar --untune` forgets them."
+        fitted = ", ".join(f"{name}={weight:g}" for name, weight in tuning.weights.items())
+        progress.note(
+            f"The weights {fitted} change nDCG by {tuning.gain:+.4f}, cross-validated. {outcome}"
+        )
+        return tuning.quality

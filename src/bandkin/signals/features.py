@@ -9,29 +9,28 @@ from bandkin.signals.contract import Fitted, Signal, View
 from bandkin.signals.rows import listed, row_numbers
 from bandkin.store.facts import Facts
 
-_WEIGHT = 0.16
+_WEIGHT = 0.19
 # Labels that happen to be numbers: the mean of two keys is not a key.
 _NOT_AMOUNTS = ("key", "mode", "time_signature")
 _LOGARITHMIC = ("duration_ms",)
 # In standard deviations.
-_OUTLIER, _MARKED, _CLOSE = 4.0, 0.6, 0.6
+_OUTLIER, _CLOSE = 4.0, 0.6
 # A row that came ready-made is taken for the mean of this many tracks.
 _TRACKS_IN_A_ROW = 20
 _NAMED = 2
 
-# What to call two artists who are both well below, or both well above, the catalogue's mean.
-_WORDS = {
-    "acousticness": ("", "acoustic"),
-    "danceability": ("", "danceable"),
-    "duration_ms": ("short-form", "long-form"),
-    "energy": ("calm", "energetic"),
-    "instrumentalness": ("", "instrumental"),
-    "liveness": ("", "live-sounding"),
-    "loudness": ("quiet", "loud"),
-    "speechiness": ("", "wordy"),
-    "tempo": ("slow", "fast"),
-    "valence": ("dark", "upbeat"),
+# On Spotify's scales: below the first a listener would call the feature low, above the second high.
+_LOW_AND_HIGH = {
+    "acousticness": (-np.inf, 0.6),
+    "danceability": (0.35, 0.7),
+    "energy": (0.35, 0.75),
+    "instrumentalness": (-np.inf, 0.5),
+    "loudness": (-15.0, -5.0),
+    "speechiness": (-np.inf, 0.18),
+    "valence": (0.3, 0.7),
 }
+# Nobody hears two artists as alike for both lacking these, so they are named last unless high.
+_DULL = ("instrumentalness", "liveness", "speechiness")
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,8 +90,8 @@ def _fit(facts: Facts) -> FeatureModel:
         _WEIGHT,
         members[kept],
         np.sqrt((counts / (counts + 1)).mean(axis=1)).astype(np.float32),
-        # Two strangers end up about two units apart, however many features there are.
-        dense=np.nan_to_num(standard) * np.float32(np.sqrt(2 / len(columns))),
+        # Two strangers end up about 2.5 units apart, however many features there are.
+        dense=np.nan_to_num(standard) * np.float32(np.sqrt(3 / len(columns))),
         gaussian=True,
     )
     names = [facts.features.names[at] for at in columns]
@@ -104,25 +103,27 @@ def plain_name(feature: str) -> str:
 
 
 def _explain(model: FeatureModel, facts: Facts, firsts: Array, seconds: Array) -> list[str]:
-    view = model.views[0]
-    ours, theirs = (model.standard[view.locate(side)[0]] for side in (firsts, seconds))
-    gaps = np.abs(ours - theirs)
-    words = np.array([_WORDS.get(name, ("", "")) for name in model.names])
-    word = np.where(ours > 0, words[:, 1], words[:, 0])
-    marked = np.minimum(np.abs(ours), np.abs(theirs)) * (ours * theirs > 0) * (word != "")
-    names = [plain_name(name) for name in model.names]
-
-    def best(merits: Array, least: float) -> list[list[int]]:
-        order = np.argsort(-merits, axis=1, kind="stable")[:, :_NAMED]
-        good = np.take_along_axis(merits, order, axis=1) >= least
-        return [[at for at in row if at >= 0] for row in np.where(good, order, -1).tolist()]
-
-    def phrase(pair: int, marks: list[int], close: list[int]) -> str:
-        if marks:
-            return "both " + listed([str(word[pair, at]) for at in marks])
-        return "close in " + listed([names[at] for at in close]) if close else ""
-
-    return list(map(phrase, range(len(firsts)), best(marked, _MARKED), best(-gaps, -_CLOSE)))
+    """Names the close features, first those that are clearly high or low, or else unusual."""
+    ours, theirs = (model.views[0].locate(side)[0] for side in (firsts, seconds))
+    low, high = np.array([_LOW_AND_HIGH.get(name, (-np.inf, np.inf)) for name in model.names]).T
+    both_low = np.maximum(model.means[ours], model.means[theirs]) < low
+    both_high = np.minimum(model.means[ours], model.means[theirs]) > high
+    gaps = np.abs(model.standard[ours] - model.standard[theirs])
+    unusual = np.abs(model.standard[ours] + model.standard[theirs]) / 2
+    dull = np.isin(model.names, _DULL) & ~both_high
+    merits = np.where(
+        gaps <= _CLOSE, unusual - gaps + 2 * (both_low | both_high) - 9 * dull, -np.inf
+    )
+    order = np.argsort(-merits, axis=1, kind="stable")[:, :_NAMED]
+    levels = np.take_along_axis(both_low + 2 * both_high, order, axis=1)
+    words = [
+        plain_name(name) + level for name in model.names for level in ("", " (low)", " (high)")
+    ]
+    chosen = np.where(np.take_along_axis(merits, order, axis=1) > -np.inf, 3 * order + levels, -1)
+    return [
+        "close in " + listed([words[at] for at in row if at >= 0]) if row[0] >= 0 else ""
+        for row in chosen.tolist()
+    ]
 
 
 SIGNAL = Signal(

@@ -1,6 +1,7 @@
 """The links signal: artists are alike when they are linked, or linked to the same others."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -18,17 +19,20 @@ from bandkin.signals.rows import (
 )
 from bandkin.store.facts import Facts
 
-_WEIGHT, _SCENE_WEIGHT = 0.04, 1.5
+_WEIGHT, _SCENE_WEIGHT = 0.06, 1.5
 # Somebody's judgement of likeness counts for several ordinary links.
 _KIND_WEIGHTS = {"similar": 3.0}
 # An artist counts among its own connections, so that a direct link is something in common.
-_SELF_WEIGHT = 1.7
+_SELF_WEIGHT = 1.2
+# Nearly everyone is linked to a superstar, so a shared link to one says little.
+_RARITY_POWER = 1.5
 _NAMED = 2
 
 
 @dataclass(frozen=True, eq=False)
 class LinkModel(Fitted):
-    pass
+    # Per artist, how worth naming it is as a connection that two others share.
+    telling: Array
 
 
 def link_graph(facts: Facts) -> Any:
@@ -50,9 +54,10 @@ def _fit(facts: Facts) -> LinkModel:
     degrees = np.diff(graph.indptr)
     members = np.flatnonzero(degrees)
     if not len(members):
-        return LinkModel([])
+        return LinkModel([], np.zeros(0))
     rows = (graph + diags_array(_SELF_WEIGHT * (degrees > 0))).tocsr()[members]
-    rows.data *= rarity(rows)[rows.indices]
+    rarities = rarity(rows) ** _RARITY_POWER
+    rows.data *= rarities[rows.indices]
     view = View(
         "links",
         _WEIGHT,
@@ -62,7 +67,8 @@ def _fit(facts: Facts) -> LinkModel:
         scene_weight=_SCENE_WEIGHT,
         connects=True,
     )
-    return LinkModel([view])
+    # A reason names those whom both are strongly linked to, and of those the better known.
+    return LinkModel([view], (rarities**-2.2).astype(np.float32))
 
 
 def _weights_between(links: Sparse, sources: Array, targets: Array) -> Array:
@@ -100,7 +106,9 @@ def shared_connections(
     shared = shared_entries(view.sparse, view.locate(firsts)[0], view.locate(seconds)[0])
     pairs = row_numbers(shared)
     others = (shared.indices != firsts[pairs]) & (shared.indices != seconds[pairs])
-    shared.data[:] = np.where(others, np.maximum(shared.data, 1e-12), 0)
+    shared.data[:] = np.where(
+        others, np.maximum(shared.data, 1e-12) * model.telling[shared.indices], 0
+    )
     return heaviest_columns(shared, most), np.bincount(
         pairs[others], minlength=len(firsts)
     ).tolist()
@@ -108,11 +116,14 @@ def shared_connections(
 
 def _explain(model: LinkModel, facts: Facts, firsts: Array, seconds: Array) -> list[str]:
     def phrase(direct: list[str], others: list[int], count: int) -> str:
-        names = [facts.artists.names[other] for other in others]
+        names = [name_of(other) for other in others]
         if count > len(names):
-            names.append(f"{count - len(names):,} more")
-        return ", ".join([*direct, f"both linked to {listed(names)}"] if names else direct)
+            direct.append(f"{count:,} shared connections such as {listed(names)}")
+        elif names:
+            direct.append(f"both linked to {listed(names)}")
+        return ", ".join(direct)
 
+    name_of = cache(facts.artists.names.__getitem__)
     direct = direct_links(facts, firsts, seconds)
     return list(map(phrase, direct, *shared_connections(model, firsts, seconds, _NAMED)))
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from bandkin.signals import features, links, sound, tags
+from bandkin.signals import features, links, lyrics, sound, tags
 from bandkin.signals.contract import Signal
 
 SIGNALS: dict[str, Signal[Any]] = {
-    module.SIGNAL.name: module.SIGNAL for module in (tags, links, features, sound)
+    module.SIGNAL.name: module.SIGNAL for module in (tags, links, features, sound, lyrics)
 }

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from bandkin.arrays import Array, Sparse, offsets_of
+from bandkin.signals.contract import View
 
 
 def row_numbers(rows: Any) -> Array:
@@ -38,6 +39,16 @@ def rarity(matrix: Any) -> Array:
     """Each column's inverse document frequency, among the rows that have entries."""
     counts = np.bincount(matrix.indices, minlength=matrix.shape[1])
     return np.log1p(np.count_nonzero(np.diff(matrix.indptr)) / np.maximum(counts, 1))
+
+
+def of_everyone(view: View, count: int) -> Any:
+    """A sparse view's rows as a SciPy matrix with a row for every artist."""
+    from scipy.sparse import csr_array
+
+    assert view.sparse is not None
+    rows = view.sparse
+    indptr = rows.indptr[view.members.searchsorted(np.arange(count + 1))]
+    return csr_array((rows.data.copy(), rows.indices.copy(), indptr), (count, rows.width))
 
 
 def shared_entries(rows: Sparse, firsts: Array, seconds: Array) -> Sparse:

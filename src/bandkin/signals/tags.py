@@ -11,11 +11,13 @@ from bandkin.signals.rows import (
     dampened,
     heaviest_columns,
     listed,
+    of_everyone,
     rarity,
     row_numbers,
     shared_entries,
     unit_rows,
 )
+from bandkin.signals.telling import worth_naming
 from bandkin.store.facts import Facts, TagKind
 
 
@@ -23,23 +25,27 @@ from bandkin.store.facts import Facts, TagKind
 class _Kind:
     weight: float
     scene_weight: float
+    # The power of the inverse document frequency. A broad genre still tells; a broad category not.
+    rarity_power: float
     # How a reason names shared tags of this kind, and how many.
     phrase: str
     named: int
 
 
 _KINDS = {
-    "genre": _Kind(0.12, 0.5, "both {tags}", 3),
-    "category": _Kind(0.04, 0.7, "both among {tags}", 1),
-    "mention": _Kind(0.04, 1.4, "both mention {tags}", 2),
-    "playlist": _Kind(0.06, 1.0, "both on {tags}", 1),
+    "genre": _Kind(0.2, 0.5, 0.5, "shared genre{s} {tags}", 3),
+    "category": _Kind(0.05, 0.7, 1.0, "both in {tags}", 1),
+    "mention": _Kind(0.06, 1.4, 1.0, "both pages mention {tags}", 2),
+    "playlist": _Kind(0.06, 1.0, 1.0, "both on {tags}", 1),
 }
-_OWN_KIND = _Kind(0.06, 0.7, "both tagged {tags}", 2)
+_OWN_KIND = _Kind(0.08, 0.5, 1.0, "both tagged {tags}", 2)
 
 # A tag that one artist has cannot match, and is often a slip: it hardly dilutes the rest.
 _UNSHARED = 0.2
 # With fewer playlists than this, being on the same one says nothing.
 _FEWEST_PLAYLISTS = 5
+# A reason turns to the next kind of tag until it names this many.
+_ENOUGH_NAMED = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,12 +83,14 @@ def labels_of(facts: Facts, kind: str) -> Texts:
 
 
 def _view(kind: str, tags: Any) -> View:
+    settings = _KINDS.get(kind, _OWN_KIND)
     members = np.flatnonzero(np.diff(tags.indptr))
     rows = tags[members]
     shared = np.bincount(rows.indices, minlength=rows.shape[1]) > 1
-    rows.data *= (rarity(rows) * np.where(shared, 1, _UNSHARED))[rows.indices]
+    rows.data *= (rarity(rows) ** settings.rarity_power * np.where(shared, 1, _UNSHARED))[
+        rows.indices
+    ]
     counts = np.diff(rows.indptr)
-    settings = _KINDS.get(kind, _OWN_KIND)
     return View(
         kind,
         settings.weight,
@@ -95,12 +103,18 @@ def _view(kind: str, tags: Any) -> View:
 
 def _fit(facts: Facts) -> TagModel:
     kinds = facts.tags.kinds
-    order = sorted(kinds, key=lambda kind: (kind != "genre", kind))
+    order = sorted(kinds, key=lambda kind: (kind != "genre", kind == "mention", kind))
     matrices = {kind: artist_tags(facts, kinds[kind]) for kind in order}
     if len(facts.tracks.playlist_names) >= _FEWEST_PLAYLISTS and "playlist" not in kinds:
         matrices["playlist"] = _playlist_tags(facts)
     views = [_view(kind, tags) for kind, tags in matrices.items() if tags.nnz]
-    return TagModel(views, [np.ones(matrices[view.name].shape[1], np.float32) for view in views])
+    has_genres = len(views) > 1 and views[0].name == "genre"
+    genres = of_everyone(views[0], len(facts.artists)) if has_genres else None
+    telling = [
+        worth_naming(view.name, labels_of(facts, view.name), matrices[view.name], genres)
+        for view in views
+    ]
+    return TagModel(views, telling)
 
 
 def shared_tags(
@@ -120,16 +134,24 @@ def shared_tags(
     return found
 
 
+def _distinct(tags: list[str]) -> list[str]:
+    """Without the tags that are a word of another: "thrash metal" says "metal" already."""
+    words = {word for tag in tags if " " in tag for word in tag.casefold().split()}
+    return [tag for tag in tags if tag.casefold() not in words]
+
+
 def _explain(model: TagModel, facts: Facts, firsts: Array, seconds: Array) -> list[str]:
-    shared = shared_tags(model, facts, firsts, seconds, _KINDS["genre"].named)
+    shared = shared_tags(model, facts, firsts, seconds, _KINDS["genre"].named + 1)
     kinds = [_KINDS.get(kind, _OWN_KIND) for kind in shared]
 
     def phrase(*of_kinds: list[str]) -> str:
-        found = zip(kinds, of_kinds, strict=True)
-        phrases = (
-            kind.phrase.format(tags=listed(tags[: kind.named])) for kind, tags in found if tags
-        )
-        return next(phrases, "")
+        phrases, named = [], 0
+        for kind, tags in zip(kinds, of_kinds, strict=True):
+            if tags and named < _ENOUGH_NAMED:
+                tags = _distinct(tags)[: kind.named]
+                phrases.append(kind.phrase.format(tags=listed(tags), s="s" * (len(tags) > 1)))
+                named += len(tags)
+        return ", ".join(phrases)
 
     return list(map(phrase, *shared.values()))
 

@@ -22,7 +22,7 @@ from bandkin.signals.contract import View
 from bandkin.signals.features import plain_name
 from bandkin.signals.rows import heaviest_columns
 
-_NAMED = 6
+_NAMED = 4
 
 
 @dataclass(frozen=True)

@@ -40,15 +40,18 @@ class Truth:
     # Whether each artist of the catalogue is a candidate.
     allowed: Array
 
-    def hits(self, queries: Array, lists: Array) -> Array:
+    def hits(self, lists: Array) -> Array:
         """Whether each entry of each query's list is vouched for."""
-        return np.isin(queries[:, None] * len(self.allowed) + lists, self.pairs) & (lists >= 0)
+        keys = self.queries[:, None] * len(self.allowed) + lists
+        places = self.pairs.searchsorted(keys).clip(max=len(self.pairs) - 1)
+        return (self.pairs[places] == keys) & (lists >= 0)
 
-    def ndcg(self, hits: Array) -> Array:
+    def ndcg(self, lists: Array, n: int) -> Array:
         """Per query, with binary gain (Järvelin and Kekäläinen, 2002)."""
-        discounts = 1 / np.log2(np.arange(hits.shape[1]) + 2)
         known = np.unique(self.pairs // len(self.allowed), return_counts=True)[1]
-        return hits @ discounts / np.cumsum(discounts)[np.minimum(known, len(discounts)) - 1]
+        discounts = 1 / np.log2(np.arange(max(lists.shape[1], known.max())) + 2)
+        ideal = np.cumsum(discounts)[known.clip(max=min(n, len(discounts))) - 1]
+        return self.hits(lists) @ discounts[: lists.shape[1]] / ideal
 
 
 def resolve_truth(
@@ -77,15 +80,18 @@ def resolve_truth(
     return Truth(np.unique(keys // len(artists)), keys, allowed)
 
 
-def measure(name: str, blend: Blend, truth: Truth, n: int) -> Quality:
-    lists = nearest_each(blend, truth.queries, n=n, allowed=truth.allowed).artists
-    hits = truth.hits(truth.queries, lists)
+def quality_of(name: str, lists: Array, truth: Truth, n: int) -> Quality:
     appearances = np.bincount(lists[lists >= 0], minlength=1)
     measures = (
-        truth.ndcg(hits).mean(),
-        hits.sum() / n / len(lists),
+        truth.ndcg(lists, n).mean(),
+        int(truth.hits(lists).sum()) / n / len(lists),
         np.count_nonzero(appearances) / truth.allowed.sum(),
         appearances.max() / len(lists),
         (lists[:, 0] >= 0).mean(),
     )
     return Quality(name, *(round(float(value), DIGITS) for value in measures))
+
+
+def measure(name: str, blend: Blend, truth: Truth, n: int) -> Quality:
+    lists = nearest_each(blend, truth.queries, n=n, allowed=truth.allowed).artists
+    return quality_of(name, lists, truth, n)

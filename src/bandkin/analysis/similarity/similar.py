@@ -88,7 +88,7 @@ def similar_to_each(blend: Blend, *, n: int, allowed: Array) -> Table[Neighbour]
     """A list for every allowed artist that has evidence."""
     require_evidence(blend)
     queries = np.flatnonzero(allowed & blend.covered)
-    if passed := np.count_nonzero(allowed) - len(queries):
+    if passed := int(allowed.sum()) - len(queries):
         progress.note(f"Passed over {passed:,} artist{'s' * (passed != 1)} with no evidence.")
     found = nearest_each(blend, queries, n=n, allowed=allowed)
     names = blend.index.facts.artists.names

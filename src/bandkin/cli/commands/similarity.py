@@ -1,15 +1,16 @@
 """The commands `similar`, `compare` and `evaluate similar`."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from bandkin import progress
 from bandkin.cli.output import Format, FormatOption, chosen_format, open_catalog, show
 from bandkin.errors import InputError
-from bandkin.results import Table
+from bandkin.results import Table, cell_text
 
 if TYPE_CHECKING:
     from bandkin.analysis.similarity.similar import Neighbour
@@ -166,14 +167,23 @@ def compare(
     Example: bandkin compare Metallica Megadeth
     """
     factors = _settings("--weight", "tags=2", weights)
-    show(ctx, open_catalog(ctx).compare(first, second, signals=signals, weights=factors), format)
+    result = open_catalog(ctx).compare(first, second, signals=signals, weights=factors)
+    if chosen_format(ctx, format) == Format.table:
+        # As text, so that columns of both words and numbers are set to the left.
+        rows = (
+            replace(row, first=cell_text(row.first), second=cell_text(row.second)) for row in result
+        )
+        show(ctx, Table(result.row_type, rows, title=result.title), format)
+    else:
+        show(ctx, result, format)
 
 
 def evaluate_similar(
     ctx: typer.Context,
     truth: Annotated[
-        Path, typer.Argument(metavar="TRUTH", help="A table with `artist` and `similar` columns.")
-    ],
+        Path | None,
+        typer.Argument(metavar="TRUTH", help="A table with `artist` and `similar` columns."),
+    ] = None,
     n: Length = 10,
     among: Among = None,
     signals: Signals = None,
@@ -181,18 +191,31 @@ def evaluate_similar(
     methods: Annotated[
         list[str] | None, _repeated("--method", "NAME", "Score this link method, or `all`.")
     ] = None,
+    tune: Annotated[
+        bool, typer.Option("--tune", help="Fit the weights to the pairs; keep them if they help.")
+    ] = False,
+    untune: Annotated[bool, typer.Option("--untune", help="Forget the fitted weights.")] = False,
     format: FormatOption = None,
 ) -> None:
     """Score the fusion and each signal against pairs of artists known to be similar.
 
     Example: bandkin evaluate similar pairs.csv -n 20
     """
-    result = open_catalog(ctx).evaluate_similar(
+    catalog = open_catalog(ctx)
+    if untune:
+        catalog.untune()
+        progress.note("The signals have their usual weights.")
+    if truth is None:
+        if untune:
+            return
+        raise InputError("Name a table of similar artists, with `artist` and `similar` columns.")
+    result = catalog.evaluate_similar(
         truth,
         n=n,
         among=among,
         signals=signals,
         weights=_settings("--weight", "tags=2", weights),
         methods=methods,
+        tune=tune,
     )
     show(ctx, result, format)

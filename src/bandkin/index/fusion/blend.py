@@ -1,79 +1,23 @@
-"""Which views a query draws on, and how much each counts."""
+"""From the signals and weights that a user chooses to the views that answer."""
 
+import dataclasses
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from functools import cached_property
-
-import numpy as np
 
 from bandkin.arrays import Array
 from bandkin.errors import InputError
 from bandkin.index.fusion import scene
+from bandkin.index.fusion.balance import Balance, balanced, can_balance
 from bandkin.index.fusion.models import fitted, method_model
-from bandkin.index.fusion.proposals import Finder, build_finder
-from bandkin.index.fusion.scales import Scale, calibrate
+from bandkin.index.fusion.parts import Blend, Part
+from bandkin.index.fusion.standing import STANDING_NEEDS
 from bandkin.index.snapshot import Index
-from bandkin.signals.contract import Fitted, View
+from bandkin.signals.contract import Fitted
 from bandkin.signals.registry import SIGNALS
 
+__all__ = ["Blend", "blend_of", "stored_weights"]
+
 _HEAVIEST = 1000.0
-
-
-@dataclass(frozen=True, eq=False)
-class Part:
-    """A view, with what the index keeps about it."""
-
-    index: Index
-    view: View
-    # Names the view in the index.
-    label: str
-    needs: tuple[str, ...]
-    # The signals that the view speaks for, and the share of each: the scene has several.
-    signals: Mapping[str, float]
-    is_scene: bool = False
-
-    @cached_property
-    def scale(self) -> Scale:
-        return self.index.derived(
-            "scales",
-            Scale,
-            lambda: calibrate(self.view, sharpen=self.is_scene),
-            needs=self.needs,
-            settings=self.label,
-        )
-
-    @cached_property
-    def finder(self) -> Finder:
-        return self.index.derived(
-            "shortlists",
-            Finder,
-            lambda: build_finder(self.view),
-            needs=self.needs,
-            settings=self.label,
-        )
-
-
-@dataclass(frozen=True, eq=False)
-class Blend:
-    index: Index
-    parts: list[Part]
-    # Each signal in use, and the factor on its usual weight.
-    weights: dict[str, float]
-    # A link method ranks by its cosine alone.
-    method: str | None = None
-
-    def weight(self, part: Part) -> float:
-        factors = (share * self.weights[signal] for signal, share in part.signals.items())
-        return part.view.weight * sum(factors)
-
-    @cached_property
-    def covered(self) -> Array:
-        """Whether each artist has any of this evidence."""
-        covered = np.zeros(len(self.index.facts.artists), bool)
-        for part in self.parts:
-            covered[part.view.members] = True
-        return covered
 
 
 def _checked(names: Iterable[str]) -> list[str]:
@@ -113,7 +57,7 @@ def _scene_parts(index: Index, parts: list[Part]) -> list[Part]:
     joined = [part for part in parts if part.view.scene_weight]
     if not joined:
         return []
-    signals = list(dict.fromkeys(signal for part in joined for signal in part.signals))
+    signals = tuple(dict.fromkeys(signal for part in joined for signal in part.signals))
     needs = tuple(topic for part in joined for topic in part.needs)
     model = index.derived(
         "scene",
@@ -122,8 +66,21 @@ def _scene_parts(index: Index, parts: list[Part]) -> list[Part]:
         needs=needs,
         settings=signals,
     )
-    shares = dict.fromkeys(signals, 1 / len(signals))
-    return [Part(index, view, f"scene {signals}", needs, shares, True) for view in model.views]
+    return [Part(index, view, f"scene {signals}", needs, signals, True) for view in model.views]
+
+
+def _balance(blend: Blend) -> Array | None:
+    """Worked out at the usual weights, so that trying other weights builds nothing."""
+    if not can_balance(blend):
+        return None
+    usual = dataclasses.replace(blend, weights=dict.fromkeys(blend.weights, 1.0))
+    return blend.index.derived(
+        "balance",
+        Balance,
+        lambda: balanced(usual),
+        needs=[*STANDING_NEEDS, *(topic for part in blend.parts for topic in part.needs)],
+        settings=list(blend.weights),
+    ).factors
 
 
 def blend_of(
@@ -137,15 +94,15 @@ def blend_of(
     if method is not None:
         if weights or set(_checked(signals or ())) - {"links"}:
             raise InputError("A method uses links alone. Leave out --signal and --weight.")
-        links = {"links": 1.0}
         views = method_model(index, method).views
-        parts = [Part(index, view, f"method {method}", ("links",), links) for view in views]
-        return Blend(index, parts, links, method)
+        parts = [Part(index, view, f"method {method}", ("links",), ("links",)) for view in views]
+        return Blend(index, parts, {"links": 1.0}, method)
     factors = _factors(index, signals, weights)
     parts = [
-        Part(index, view, f"{name} view {view.name}", SIGNALS[name].needs, {name: 1.0})
+        Part(index, view, f"{name} view {view.name}", SIGNALS[name].needs, (name,))
         for name in factors
         for view in fitted(index, name).views
     ]
     present = {name: factors[name] for part in parts for name in part.signals}
-    return Blend(index, parts + _scene_parts(index, parts), present or factors)
+    blend = Blend(index, parts + _scene_parts(index, parts), present or factors)
+    return dataclasses.replace(blend, balance=_balance(blend))

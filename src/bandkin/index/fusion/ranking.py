@@ -7,14 +7,16 @@ import numpy as np
 
 from bandkin import progress
 from bandkin.arrays import Array
-from bandkin.index.fusion.blend import Blend, Part
+from bandkin.index.fusion.parts import Blend
 from bandkin.index.fusion.proposals import PROPOSED, propose
-from bandkin.index.fusion.scoring import Pool
+from bandkin.index.fusion.scoring import ByPart, Pool
 
 # Up to this many candidates are all scored. Beyond it, only those that some view proposes.
 EXHAUSTIVE_LIMIT = 20_000
 _CELLS_AT_ONCE = 400_000
 _FEWEST_AT_ONCE = 20
+# In a blend, the score towards an artist with whom a candidate has nothing in common.
+_STRANGER = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,17 +45,18 @@ def best_columns(scores: Array, n: int) -> Array:
     return width - 1 - (np.sort(keys[:, -n:], axis=1)[:, ::-1] & 0xFFFFFFFF)
 
 
-def signal_shares(blend: Blend, parts: dict[Part, Array]) -> dict[str, Array]:
-    """Each signal's share of what speaks for a pair. The shares add up to 1, or are all 0."""
+def signal_shares(blend: Blend, parts: ByPart) -> dict[str, Array]:
+    """Each signal's share of what speaks for a pair. The shares add up to 1."""
     totals: dict[str, Array] = {}
     for part, scores in sorted(parts.items(), key=lambda item: item[0].is_scene):
-        gained = np.maximum(scores, 0)
+        # If nothing speaks for the pair, the views that have both artists share the little there is.
+        gained = blend.weight(part) * np.maximum(scores, 1e-6) * (scores != 0)
         if not part.is_scene:
             for signal in part.signals:
                 totals[signal] = totals.get(signal, 0) + gained
             continue
         # The scene is split as the direct evidence of its signals is, or else evenly.
-        direct = {signal: totals[signal] + 1e-6 for signal in part.signals if signal in totals}
+        direct = {signal: totals[signal] + 1e-12 for signal in part.signals if signal in totals}
         whole = sum(direct.values())
         for signal, amount in direct.items():
             totals[signal] = totals[signal] + gained * amount / whole
@@ -61,9 +64,7 @@ def signal_shares(blend: Blend, parts: dict[Part, Array]) -> dict[str, Array]:
     return {signal: total / whole for signal, total in totals.items()}
 
 
-def _record(
-    found: Neighbours, rows: Array, pool: Pool, scores: Array, parts: dict[Part, Array]
-) -> None:
+def _record(found: Neighbours, rows: Array, pool: Pool, scores: Array, parts: ByPart) -> None:
     """Put the best of a block of scores into the given rows of `found`."""
     columns = best_columns(scores, found.artists.shape[1])
     width = columns.shape[1]
@@ -85,13 +86,14 @@ def _shortlist(blend: Blend, queries: Array, allowed: Array, n: int) -> Array:
     return np.unique(np.concatenate(proposed))
 
 
-def _blocks(blend: Blend, queries: Array, allowed: Array, n: int) -> Iterator[tuple[Array, Pool]]:
+def blocks(blend: Blend, queries: Array, allowed: Array, n: int) -> Iterator[tuple[Array, Pool]]:
     """Positions in `queries`, with the pool to score them against."""
     asked = np.flatnonzero(blend.covered[queries])
     count = np.count_nonzero(allowed)
     if count > EXHAUSTIVE_LIMIT:
         for block in asked[:, None]:
-            yield block, Pool(blend, _shortlist(blend, queries[block], allowed, n))
+            if len(shortlist := _shortlist(blend, queries[block], allowed, n)):
+                yield block, Pool(blend, shortlist)
     elif count:
         pool = Pool(blend, np.flatnonzero(allowed))
         step = max(_FEWEST_AT_ONCE, _CELLS_AT_ONCE // int(count))
@@ -109,11 +111,10 @@ def nearest_each(blend: Blend, queries: Array, *, n: int, allowed: Array | None)
     allowed, n = _candidates(blend, allowed, n)
     found = Neighbours.empty(blend, len(queries), n)
     with progress.task("Ranking", len(queries)) as advance:
-        for rows, pool in _blocks(blend, queries, allowed, n):
-            if len(pool.candidates):
-                scores, parts = pool.scores(queries[rows])
-                scores[queries[rows, None] == pool.candidates] = 0
-                _record(found, rows, pool, scores, parts)
+        for rows, pool in blocks(blend, queries, allowed, n):
+            scores, parts = pool.scores(queries[rows])
+            scores[queries[rows, None] == pool.candidates] = 0
+            _record(found, rows, pool, scores, parts)
             advance(len(rows))
     return found
 
@@ -134,8 +135,10 @@ def nearest_all(
         return found, np.full(n, like[0])
     scores, parts = pool.scores(named)
     towards, away = scores[: len(like)], scores[len(like) :]
-    # A low power favours those who are like all of them over those who are very like one.
-    joint = np.sqrt(towards).mean(axis=0) ** 2 if len(like) > 1 else towards[0]
+    joint = towards[0]
+    if len(like) > 1:
+        # The harmonic mean favours those who are like all of them over those very like one.
+        joint = towards.any(axis=0) / (1 / np.maximum(towards, _STRANGER)).mean(axis=0)
     joint = joint * (1 - away.max(axis=0, initial=0))
     parts = {part: values[: len(like)].mean(axis=0)[None] for part, values in parts.items()}
     _record(found, np.zeros(1, int), pool, joint[None], parts)

@@ -10,7 +10,7 @@ from bandkin.index.snapshot import Index
 from bandkin.signals.registry import SIGNALS
 
 # A signal with a smaller share of the evidence than this is not given as a reason.
-_LEAST_SHARE = 0.05
+_LEAST_SHARE = 0.08
 _PAIRS_AT_ONCE = 10_000
 
 _INDIRECT = {
@@ -39,14 +39,9 @@ def reasons(index: Index, firsts: Array, seconds: Array, shares: Mapping[str, Ar
     for column, (signal, share) in enumerate(shares.items()):
         pairs = np.flatnonzero(share >= _LEAST_SHARE)
         said[pairs, column] = phrases(index, signal, firsts[pairs], seconds[pairs])
-    indirect = [_INDIRECT.get(signal, f"fairly close in {signal}") for signal in shares]
-    stacked = np.stack(list(shares.values()), axis=1)
+    indirect = [_INDIRECT.get(signal, f"only loosely alike in {signal}") for signal in shares]
+    leaders = np.argmax(list(shares.values()), axis=0).tolist()
     return [
-        "; ".join(filter(None, row)) or (indirect[leader] if any_ else "only faintly alike")
-        for row, leader, any_ in zip(
-            said.tolist(),
-            stacked.argmax(axis=1).tolist(),
-            stacked.any(axis=1).tolist(),
-            strict=True,
-        )
+        "; ".join(filter(None, row)) or indirect[leader]
+        for row, leader in zip(said.tolist(), leaders, strict=True)
     ]

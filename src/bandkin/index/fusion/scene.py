@@ -5,6 +5,7 @@ together artists whose tags and connections are related but not the same. Each a
 towards its connections, as in one step of a simple graph convolution (Wu and others, 2019).
 """
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,26 +14,19 @@ import numpy as np
 from bandkin.arrays import Array
 from bandkin.index.fusion.products import on_grid
 from bandkin.signals.contract import Fitted, View
-from bandkin.signals.rows import unit_rows
+from bandkin.signals.rows import of_everyone, unit_rows
 
-_WEIGHT = 0.19
-_MOST_DIMENSIONS, _FEWEST_DIMENSIONS = 256, 64
-# Larger catalogues get fewer dimensions, to stay near this many numbers.
+_WEIGHT = 0.24
+# Dimensions grow with the root of the number of artists, until there are this many numbers in all.
 _CELLS = 50_000_000
-_ITERATIONS, _SPARE_DIMENSIONS = 3, 16
+_FEWEST_DIMENSIONS, _MOST_DIMENSIONS = 64, 256
+_ITERATIONS, _SPARE_DIMENSIONS = 5, 16
 # A row that keeps less than this share of its length is outside the embedding: mostly noise.
 _LEAST_KEPT = 0.05
-_SMOOTHING = 0.3
-
-
-def _by_artist(view: View, count: int) -> Any:
-    """The view's rows as a SciPy matrix with a row for every artist."""
-    from scipy.sparse import csr_array
-
-    assert view.sparse is not None
-    rows = view.sparse
-    indptr = rows.indptr[view.members.searchsorted(np.arange(count + 1))]
-    return csr_array((rows.data.copy(), rows.indices.copy(), indptr), (count, rows.width))
+# How far artists move towards their connections, step by step. Tags place an artist well already.
+_STEPS_WITH_TAGS, _STEPS_WITHOUT = (0.3,), (1.0, 1.0)
+# An artist with this many tags and links is trusted 1/√2.
+_THIN = 5
 
 
 def _orthonormal(columns: Array) -> Array:
@@ -56,27 +50,32 @@ def embed(views: Sequence[View], count: int) -> Fitted:
     """One dense view from sparse ones over `count` artists; none if they share nothing."""
     from scipy.sparse import hstack
 
-    blocks = [_by_artist(view, count) for view in views]
+    blocks = [of_everyone(view, count) for view in views]
     joined = hstack([view.scene_weight * rows for view, rows in zip(views, blocks, strict=True)])
     joined = joined.tocsr().astype(np.float32)
     joined.eliminate_zeros()
+    # Evened out, so that the commonest tags do not claim all the dimensions.
+    joined.data /= np.sqrt(np.sqrt((joined * joined).sum(axis=0)) + 0.3)[joined.indices]
     lengths = np.sqrt((joined * joined).sum(axis=1))
     joined = joined[:, np.bincount(joined.indices, minlength=joined.shape[1]) > 1]
     if not joined.nnz:
         return Fitted([])
-    affordable = _CELLS // np.count_nonzero(lengths)
-    dimensions = min(_MOST_DIMENSIONS, max(_FEWEST_DIMENSIONS, affordable))
+    placed = int(np.count_nonzero(lengths))
+    dimensions = min(_MOST_DIMENSIONS, 2 * math.isqrt(placed), _CELLS // placed)
+    dimensions = max(_FEWEST_DIMENSIONS, dimensions)
     places = joined @ _principal_axes(joined, dimensions)
     places[np.sqrt(np.einsum("ij,ij->i", places, places)) < _LEAST_KEPT * lengths] = 0
     unit_rows(places)
-    for view in views:
-        if view.connects and view.sparse is not None:
-            places[view.members] += _SMOOTHING * (view.sparse.scipy() @ places)
+    counts = np.zeros(count, np.float32)
+    for view, rows in zip(views, blocks, strict=True):
+        counts[view.members] += np.diff(rows.indptr)[view.members] - view.connects
+        if view.connects:
+            linked = rows[view.members]
+            for step in _STEPS_WITH_TAGS if len(views) > 1 else _STEPS_WITHOUT:
+                places[view.members] = unit_rows(places[view.members] + step * (linked @ places))
     members = np.flatnonzero(places.any(axis=1))
     if not len(members):
         return Fitted([])
-    strength = np.zeros(count, np.float32)
-    for view in views:
-        strength[view.members] = np.maximum(strength[view.members], view.strength)
-    places = unit_rows(places[members])
+    strength = np.sqrt(counts / (counts + _THIN))
+    places = places[members] if len(members) < count else places
     return Fitted([on_grid(View("scene", _WEIGHT, members, strength[members], dense=places))])

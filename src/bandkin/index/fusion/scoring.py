@@ -1,21 +1,22 @@
 """The score of a pair of artists. It depends on the two alone, not on who else is asked about."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from bandkin.arrays import Array
-from bandkin.index.fusion.blend import Blend, Part
+from bandkin.index.fusion.parts import Blend, Part
 from bandkin.index.fusion.products import Targets
 from bandkin.index.fusion.scales import sharpened
 from bandkin.index.fusion.standing import standing
 
-# A similarity below this in every view means that two artists have nothing in common.
+# Two artists whose tags, links and scene are less similar than this have nothing in common.
 _NOTHING = 1e-4
-# Added to the mean standard score, so that era and fame also order the weaker matches.
-_BASE = 2.0
+# Added to the mean standard score. The more it is, the more era and fame count against evidence.
+_BASE = 3.0
 # The merit that scores 0.5.
-_HALF_MERIT = 5.0
+_HALF_MERIT = 7.0
+
+# For each view, queries x candidates.
+ByPart = dict[Part, Array]
 
 
 class _Side:
@@ -41,8 +42,10 @@ class Pool:
             self._gathered[part] = side, Targets(part.view, side.rows)
         return self._gathered[part]
 
-    def standard_scores(self, queries: Array) -> Iterator[tuple[Part, Array, Array]]:
-        """For each view, queries x candidates: standard scores, and who has anything in common."""
+    def evidence(self, queries: Array) -> tuple[ByPart, Array]:
+        """Each view's standard scores, and the factor on each pair: 0 if nothing is shared."""
+        related = np.zeros((len(queries), len(self.candidates)), bool)
+        standard = {}
         for part in self.blend.parts:
             ours = _Side(part, queries)
             if not ours.present.any():
@@ -50,32 +53,29 @@ class Pool:
             theirs, targets = self._gather(part)
             scores = targets.similarities(ours.rows)
             scores = sharpened(scores) if part.is_scene else scores
-            alike = (scores > _NOTHING) & theirs.present & ours.present[:, None]
+            both = ours.present[:, None] & theirs.present
+            # Measurements put any two artists in order, but tags and links only if they overlap.
+            related |= both & (scores > _NOTHING) if part.is_scene or part.view.sparse else both
             scores *= theirs.gains
             scores *= ours.gains[:, None]
             scores -= ours.offsets[:, None] * theirs.offsets
-            yield part, scores, alike
+            standard[part] = scores
+        return standard, self._tilt(queries) * related
 
-    def scores(self, queries: Array) -> tuple[Array, dict[Part, Array]]:
-        """Queries x candidates: scores up to 1 (0 if nothing is shared), and each view's part."""
+    def scores(self, queries: Array) -> tuple[Array, ByPart]:
+        """Queries x candidates: scores up to 1 (0 if nothing is shared), and standard scores."""
         if self.blend.method:
             return self._cosines(queries), {}
-        shape = (len(queries), len(self.candidates))
-        evidence, related = np.zeros(shape, np.float32), np.zeros(shape, bool)
-        parts = {}
-        for part, scores, alike in self.standard_scores(queries):
-            scores *= np.float32(self.blend.weight(part))
-            evidence += scores
-            related |= alike
-            parts[part] = scores
-        evidence /= available_weight(self.blend, queries)[:, None]
-        return squashed(evidence, self.tilt(queries) * related), parts
+        standard, tilts = self.evidence(queries)
+        return fused(self.blend, queries, standard, tilts), standard
 
-    def tilt(self, queries: Array) -> Array:
+    def _tilt(self, queries: Array) -> Array:
         """Era and fame matter for the scene that an artist is in, not for how a track sounds."""
-        if any(part.is_scene for part in self.blend.parts):
-            return standing(self.blend.index).tilt(queries, self.candidates)
-        return np.ones((len(queries), len(self.candidates)), np.float32)
+        blend = self.blend
+        if not blend.has_scene:
+            return np.ones(1, np.float32)
+        tilt = standing(blend.index).tilt(queries, self.candidates)
+        return tilt if blend.balance is None else tilt * blend.balance[self.candidates]
 
     def _cosines(self, queries: Array) -> Array:
         [part] = self.blend.parts
@@ -84,14 +84,21 @@ class Pool:
         return ((cosines + 1) / 2).clip(_NOTHING, 1) * also * have[:, None]
 
 
-def available_weight(blend: Blend, queries: Array) -> Array:
-    """The summed weight of the views that each query is in."""
-    total = sum(blend.weight(part) * part.view.locate(queries)[1] for part in blend.parts)
-    return np.where(total, total, 1).astype(np.float32)
+def fused(blend: Blend, queries: Array, standard: ByPart, tilts: Array) -> Array:
+    """Scores from 0 to 1, by the weighted mean over each query's views. Strangers get about 0.1."""
+    mean, available = np.zeros_like(tilts), np.zeros(len(queries), np.float32)
+    for part, scores in standard.items():
+        weight = np.float32(blend.weight(part))
+        mean += weight * scores
+        available += weight * part.view.locate(queries)[1]
+    mean /= np.where(available > 0, available, 1)[:, None]
+    # A smooth max(mean, 0), so that a factor above 1 never makes a poor match poorer.
+    merit = (mean + np.sqrt(np.square(mean) + 1)) / 2 + _BASE
+    merit *= tilts / _HALF_MERIT
+    odds = merit * np.square(merit)
+    return odds / (odds + 1)
 
 
-def squashed(evidence: Array, tilt: Array) -> Array:
-    """From a mean standard score to a score from 0 to 1. Strangers come out near 0."""
-    merit = (evidence + np.sqrt(np.square(evidence) + 1)) / 2 + _BASE
-    merit *= tilt
-    return merit / (merit + _HALF_MERIT)
+def merit_of(scores: Array) -> Array:
+    """What a factor on a pair multiplies, from its score."""
+    return _HALF_MERIT * np.cbrt(scores / np.maximum(1 - scores, 1e-7))
