@@ -59,7 +59,9 @@ def test_a_wait_of_hours_is_left_to_the_user(server, new_client):
     server.interfere = lambda request: Reply("", 429, {"Retry-After": 7200})
     with pytest.raises(ServiceError, match="120 minutes"):
         new_client().get("/count")
-    assert len(server.requests) == 1
+    server.interfere = lambda request: None
+    assert new_client().get("/count") == {"count": 2}
+    assert server.requests[1].time - server.requests[0].time == genius.API.pause
 
 
 def test_retry_after_may_be_a_date():

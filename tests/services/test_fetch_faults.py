@@ -1,6 +1,7 @@
 """What holds for every service."""
 
 import itertools
+import shutil
 import subprocess
 import sys
 import threading
@@ -8,9 +9,10 @@ import time
 from collections import Counter
 
 import pytest
-from contents import artists, everything
+from contents import artists
 from standins import lyrics, spotify
-from standins.everything import SERVICES
+from standins.everything import ARGUMENTS, SERVICES, starting_catalog
+from standins.scene import Scene
 from standins.server import DROPPED, Reply
 
 from bandkin import Catalog
@@ -18,26 +20,28 @@ from bandkin.errors import BandkinError, ServiceError
 from bandkin.store import location
 
 PAUSES = dict(zip(SERVICES, (1, 0.3, 0.5, 0.25, 0.2, 0.5, 0), strict=True))
-ARGUMENTS = {
-    "spotify": [spotify.PLAYLIST],
-    "genius": ["Amber Aoom"],
-    "youtube": ["https://youtu.be/watch?v=220", "https://youtu.be/watch?v=330"],
+GIVES = {
+    "musicbrainz": ["tags", "links"],
+    "wikipedia": ["tags", "links", "metrics"],
+    "listenbrainz": ["metrics"],
+    "lrclib": ["lyrics"],
+    "spotify": ["tracks", "metrics"],
+    "genius": ["lyrics"],
+    "youtube": ["segments"],
 }
 each_service = pytest.mark.parametrize("service", SERVICES)
 
 
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    """A catalogue in which every service finds work."""
+    folder = tmp_path_factory.mktemp("original")
+    return starting_catalog(folder, Scene())
+
+
 @pytest.fixture
-def start(scene, write, tmp_path):
-    """Make a catalogue in which every service finds work."""
-    rows = [f"{act.name},{act.mbid},Song {act.number}" for act in scene.acts[:3]]
-    table = write("\n".join(["artist,artist_mbid,title", *rows]))
-
-    def start(name):
-        catalog = Catalog(tmp_path / name)
-        catalog.import_(table)
-        return catalog
-
-    return start
+def start(original, tmp_path):
+    return lambda name: Catalog(shutil.copytree(original.folder, tmp_path / name))
 
 
 def fetch(catalog, service):
@@ -47,20 +51,16 @@ def fetch(catalog, service):
 
 @each_service
 def test_faults_and_a_break_lose_and_double_nothing(service, server, start, clock, monkeypatch):
-    faults = itertools.cycle(
-        [
-            Reply("Slow down", 429, {"Retry-After": 7}),
-            Reply("<h1>Unavailable</h1>", 503),
-            DROPPED,
-            None,
-            Reply({"cut": "short" * 99}, cut=0.5) if service != "youtube" else None,
-            Reply("") if service != "youtube" else None,
-            None,
-        ]
-    )
-    # yt-dlp needs two answers in a row.
-    extra = iter(itertools.cycle([True] * 4 + [False] * 3) if service == "youtube" else ())
-    server.interfere = lambda request: next(faults) if next(extra, True) else None
+    faults = [
+        Reply("Slow down", 429, {"Retry-After": 7}),
+        Reply("<h1>Down</h1>", 503),
+        DROPPED,
+        None,
+    ]
+    # yt-dlp asks for each file twice, and takes any body for audio.
+    more = [None] if service == "youtube" else [Reply({"a": "long" * 99}, cut=0.5), Reply(""), None]
+    replies = itertools.cycle(faults + more)
+    server.interfere = lambda request: next(replies)
     broken, sleep = start("broken"), clock.sleep
 
     def sleep_until_broken(seconds):
@@ -83,9 +83,9 @@ def test_faults_and_a_break_lose_and_double_nothing(service, server, start, cloc
 
     server.interfere = lambda request: None
     clean = start("clean")
-    before = everything(clean)
     fetch(clean, service)
-    assert everything(broken) == everything(clean) != before
+    for what in GIVES[service]:
+        assert broken.export(what).records() == clean.export(what).records() != []
 
 
 @pytest.fixture

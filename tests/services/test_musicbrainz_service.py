@@ -50,6 +50,8 @@ def test_namesakes_on_later_pages_are_reported_and_an_id_settles_them(
 
     catalog.fetch("musicbrainz", f"https://musicbrainz.org/artist/{wanted.mbid}")
     assert mbids(catalog) == {"Tundra": wanted.mbid}
+    catalog.fetch("musicbrainz", other.mbid)
+    assert mbids(catalog) == {"Tundra": wanted.mbid, "TUNDRA (DJ)": other.mbid}
 
 
 def test_a_qualifier_a_spotify_id_or_a_relation_tells_namesakes_apart(

@@ -63,6 +63,13 @@ def test_an_artist_link_gives_every_album_and_no_link_fresh_metrics(server, scen
     assert ("followers", 123) in column(catalog, "metrics", "metric", "value")
 
 
+def test_without_a_link_imported_tracks_get_the_features_that_they_lack(server, catalog, listing):
+    uri = f"spotify:track:{'1' * 22}"
+    listing("artist,title,uri,duration_ms", f"Low,Hum,{uri},200000", "Low,Tape,,100000")
+    catalog.fetch("spotify")
+    assert column(catalog, "tracks", "title", "energy") == [("Hum", 0.75), ("Tape", None)]
+
+
 def test_an_expired_token_is_renewed(server, catalog, monkeypatch):
     monkeypatch.setenv("SPOTIFY_ACCESS_TOKEN", "expired")
     monkeypatch.setenv("SPOTIFY_REFRESH_TOKEN", "lasting")

@@ -71,6 +71,14 @@ def test_maxlag_under_status_200_is_waited_out(server, catalog):
     assert (second.target, second.time - first.time) == (first.target, 5)
 
 
+def test_a_mirror_that_lists_no_redirects_still_gives_the_rest(server, catalog, caplog):
+    unknown = Reply({"error": {"code": "badvalue", "info": "Unrecognized value"}})
+    server.interfere = lambda request: unknown if "prop=redirects" in request.target else None
+    catalog.fetch("wikipedia", "Amber Aoom", "Amber Boom")
+    assert column(catalog, "links", "source", "target") == [("Amber Aoom", "Amber Boom")]
+    assert "Links through redirects" in caplog.text
+
+
 def test_wikimedias_own_hosts_are_asked_more_slowly_without_a_contact(monkeypatch):
     monkeypatch.delenv("BANDKIN_WIKIPEDIA_URL")
     monkeypatch.setenv("BANDKIN_CONTACT", "")

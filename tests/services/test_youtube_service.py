@@ -1,7 +1,12 @@
+from pathlib import Path
+
 import pytest
 from contents import column
+from standins.audio import tone
+from standins.server import Reply
 
-from bandkin.errors import ServiceError
+from bandkin.errors import BandkinError, ServiceError
+from bandkin.store import location
 
 
 def test_a_table_of_links_is_downloaded_and_analysed(server, catalog, write):
@@ -13,6 +18,10 @@ def test_a_table_of_links_is_downloaded_and_analysed(server, catalog, write):
     assert [segment[:2] for segment in segments] == [("High", "Whistle")] * 2 + [("Low", "Hum")] * 2
     assert segments[0][2] > segments[-1][2]
 
+    catalog.fetch("lrclib", "High")
+    assert column(catalog, "lyrics", "artist", "title") == [("High", "Whistle")]
+    assert column(catalog, "tracks", "title") == ["Whistle", "Hum"]
+
 
 def test_a_playlist_link_goes_to_the_replaced_host_and_titles_name_artists(
     server, catalog, tmp_path
@@ -21,6 +30,25 @@ def test_a_playlist_link_goes_to_the_replaced_host_and_titles_name_artists(
     tracks = column(catalog, "tracks", "artist", "title")
     assert tracks == [("Amber Aoom", "Tone 220"), ("Amber Aoom", "Tone 330")]
     assert len(list((tmp_path / "got").iterdir())) == 2
+
+
+def test_a_broken_transfer_is_continued(server, catalog):
+    def break_the_first_transfer(request):
+        reply = server.answer(request)
+        reply.cut = 0.5 if len(server.requests) == 2 else None
+        return reply
+
+    server.interfere = break_the_first_transfer
+    (row,) = catalog.fetch("youtube", f"{server.url}/audio/220/a.wav", artist="Low")
+    assert Path(row.detail).read_bytes() == tone(220)
+    assert not server.requests[-1].headers["Range"].startswith("bytes=0")
+
+
+def test_a_download_that_is_no_audio_is_an_error(server, catalog):
+    server.interfere = lambda request: Reply(b"", headers={"Content-Type": "audio/wav"})
+    with pytest.raises(BandkinError, match=r"a\.wav|a \["):
+        catalog.fetch("youtube", f"{server.url}/a.wav")
+    assert not location.stamp(catalog.folder)
 
 
 def test_a_dead_link_is_named_and_the_others_are_kept(server, catalog):

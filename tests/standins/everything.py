@@ -3,9 +3,25 @@
 import os
 import re
 
+from bandkin import Catalog
 from standins import audio, lyrics, metabrainz, spotify, wikimedia
 
 SERVICES = ("musicbrainz", "wikipedia", "listenbrainz", "lrclib", "spotify", "genius", "youtube")
+ARGUMENTS = {
+    "spotify": [spotify.PLAYLIST],
+    "genius": ["Amber Aoom"],
+    "youtube": ["https://youtu.be/watch?v=220", "https://youtu.be/watch?v=330"],
+}
+
+
+def starting_catalog(folder, scene):
+    """Three artists with an id and a song each, so that every service finds work."""
+    catalog = Catalog(folder / "catalog")
+    for column in ("mbid", "title"):
+        rows = [f"{act.name},{getattr(act, column)}" for act in scene.acts[:3]]
+        (folder / f"{column}.csv").write_text("\n".join([f"artist,{column}", *rows]))
+    catalog.import_(folder / "mbid.csv", folder / "title.csv")
+    return catalog
 
 
 def serve(server, scene):

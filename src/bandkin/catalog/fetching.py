@@ -72,7 +72,7 @@ class FetchingMethods(CatalogBase):
             mfcc=mfcc,
         )
         steps = registry.steps(service.lower(), options)
-        given = list(map(os.fspath, arguments))
+        given = [os.fspath(argument) for argument in arguments]
         needs_artists = steps.keys() <= set(registry.KEYLESS) and not (artist_pages or dumps)
         if needs_artists and not given and not location.stamp(self.folder):
             raise MissingDataError(

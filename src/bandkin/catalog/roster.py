@@ -10,7 +10,7 @@ from bandkin.errors import InputError
 from bandkin.index import lookup
 from bandkin.names.identity import tidy
 from bandkin.names.ids import parse_id, write_id
-from bandkin.sources.services.job import Song, Subject
+from bandkin.sources.services.job import Lack, Song, Subject
 from bandkin.sources.tables.kinds import SUFFIXES, table_suffix
 from bandkin.store.facts import Facts
 
@@ -44,12 +44,19 @@ class Roster:
         found = self.named(write_id(scheme, value))
         return next((each for each in found if each.ids.get(scheme) == value), None)
 
-    def songs_without_lyrics(self, artists: Iterable[Subject]) -> list[Song]:
+    def songs_without(self, what: Lack, artists: Iterable[Subject]) -> list[Song]:
         if not self._facts:
             return []
         tracks, wanted = self._facts.tracks, {artist.number for artist in artists}
+        if what == "lyrics":
+            lacking = np.setdiff1d(np.arange(len(tracks)), self._facts.lyrics.tracks)
+        else:
+            features = self._facts.features
+            # Nearly every table has a duration, which is no sign of the other features.
+            telling = [name != "duration_ms" for name in features.names]
+            lacking = np.flatnonzero(np.isnan(features.of_tracks[:, telling]).all(axis=1))
         songs = []
-        for track in np.setdiff1d(np.arange(len(tracks)), self._facts.lyrics.tracks):
+        for track in lacking:
             credited = tracks.credits.row(track)[0].tolist()
             if tracks.titles[track] and wanted.intersection(credited):
                 seconds = float(tracks.seconds[track])

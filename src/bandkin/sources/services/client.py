@@ -247,6 +247,8 @@ class Client:
 
     def _out_of_quota(self, problem: str) -> ServiceError:
         self.cache.prolong(days=7)
+        # When to try again is now the user's choice.
+        self._delay()
         return ServiceError(f"{problem}. {RESUME}")
 
     def _without_secrets(self, message: str) -> str:

@@ -9,13 +9,12 @@ import httpx
 
 from bandkin import progress
 from bandkin.errors import InputError, ServiceError
-from bandkin.names.identity import qualifier
 from bandkin.sources.records import BatchBuilder
 from bandkin.sources.services.client import RESUME, Setback, body_of
 from bandkin.sources.services.genius_page import is_challenge, lyrics_of
 from bandkin.sources.services.hosts import Host, credential
 from bandkin.sources.services.job import Harvest, Job, Subject, counted, tracked
-from bandkin.sources.services.matching import Candidate, Claims, called
+from bandkin.sources.services.matching import Candidate, Claims, called, stem
 from bandkin.sources.services.replies import Entity, dig, entities, number, text
 
 API = Host(
@@ -82,8 +81,7 @@ class _Collector:
         return self.harvest
 
     def _search(self, name: str) -> list[Candidate]:
-        stem = name.rpartition(" (")[0] if qualifier(name) else name
-        reply = self.api.get("/search", q=stem, per_page=20, lasting=False) if stem else None
+        reply = self.api.get("/search", q=stem(name), per_page=20, lasting=False) if name else None
         hits = entities(reply, "response", "hits")
         return called(name, filter(None, (_artist(hit.get("result")) for hit in hits)))
 

@@ -3,7 +3,9 @@
 import json
 import re
 
-from bs4 import BeautifulSoup, NavigableString, SoupStrainer, Tag
+from bs4 import BeautifulSoup, Tag
+from bs4.element import NavigableString
+from bs4.filter import SoupStrainer
 
 from bandkin.sources.services.replies import text
 

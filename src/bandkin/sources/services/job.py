@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 Outcome = Literal["fetched", "skipped", "not found", "failed", "doubtful"]
 _OUTCOMES = get_args(Outcome)
+Lack = Literal["lyrics", "features"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,6 +74,11 @@ class Song:
     uri: str
     seconds: float | None
 
+    def row_in(self, batch: BatchBuilder) -> int:
+        """Name the track in a batch, so that the store knows which is meant."""
+        artists = [artist.row_in(batch) for artist in self.artists]
+        return batch.track(artists, title=self.title, uri=self.uri or None)
+
 
 class Known(Protocol):
     """What a service may know of the catalogue."""
@@ -85,7 +91,8 @@ class Known(Protocol):
 
     def with_id(self, scheme: str, value: str) -> Subject | None: ...
 
-    def songs_without_lyrics(self, artists: Iterable[Subject]) -> list[Song]: ...
+    def songs_without(self, what: Lack, artists: Iterable[Subject]) -> list[Song]:
+        """The artists' tracks that have no lyrics, or no audio features."""
 
 
 @dataclass(frozen=True)

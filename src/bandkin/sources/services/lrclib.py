@@ -4,6 +4,7 @@ from bandkin.sources.records import BatchBuilder
 from bandkin.sources.services.client import Client, RefusedError
 from bandkin.sources.services.hosts import Host
 from bandkin.sources.services.job import Harvest, Job, Song, tracked
+from bandkin.sources.services.matching import stem
 from bandkin.sources.services.replies import Entity, dig, text
 
 HOST = Host(
@@ -20,7 +21,7 @@ def requests(job: Job) -> int:
 
 
 def _songs(job: Job) -> list[Song]:
-    return job.known.songs_without_lyrics(job.artists())[: job.options.limit]
+    return job.known.songs_without("lyrics", job.artists())[: job.options.limit]
 
 
 def collect(job: Job) -> Harvest:
@@ -37,9 +38,7 @@ def collect(job: Job) -> Harvest:
         if dig(entry, "instrumental"):
             harvest.tell(label, "skipped", "instrumental")
         elif words := _words(entry):
-            artists = [artist.row_in(batch) for artist in song.artists]
-            track = batch.track(artists, title=song.title, uri=song.uri or None)
-            batch.add("lyrics", track=track, text=words)
+            batch.add("lyrics", track=song.row_in(batch), text=words)
             harvest.tell(label, "fetched")
         else:
             harvest.tell(label, "not found")
@@ -58,6 +57,7 @@ def _look_up(client: Client, song: Song) -> Entity | None:
     if song.seconds and 1 <= song.seconds <= _LONGEST_SECONDS:
         recording["duration"] = str(round(song.seconds))
     entry = client.saved("/api/get", query=query | recording).value
-    if recording and not _words(entry) and not dig(entry, "instrumental"):
-        entry = client.saved("/api/get", query=query).value
+    if not _words(entry) and not dig(entry, "instrumental"):
+        plain = query | {"artist_name": stem(song.artists[0].name)}
+        entry = client.saved("/api/get", query=plain).value
     return entry

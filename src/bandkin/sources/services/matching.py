@@ -54,6 +54,11 @@ def _fitting_qualifier(name: str, candidates: list[Candidate]) -> list[Candidate
     ]
 
 
+def stem(name: str) -> str:
+    """The "Nirvana" of "Nirvana (band)"."""
+    return name.rpartition(" (")[0] or name if qualifier(name) else name
+
+
 def same_name(first: str, second: str) -> bool:
     return loose_key(first) == loose_key(second)
 

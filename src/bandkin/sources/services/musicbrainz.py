@@ -5,14 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from bandkin.names.identity import qualifier
 from bandkin.names.ids import parse_id
 from bandkin.sources.musicbrainz.artists import TERMS, describe, outside_ids, related
 from bandkin.sources.records import Batch, BatchBuilder
 from bandkin.sources.services.client import Client, RefusedError
 from bandkin.sources.services.hosts import Host
 from bandkin.sources.services.job import Harvest, Job, Subject, tracked
-from bandkin.sources.services.matching import Candidate, Claims, called, choices
+from bandkin.sources.services.matching import Candidate, Claims, called, choices, stem
 from bandkin.sources.services.replies import Entity, chunks, dig, entities, number, text
 
 HOST = Host(
@@ -44,9 +43,8 @@ def collect(job: Job) -> Harvest:
 def _search(client: Client, name: str) -> list[Candidate]:
     """The artists who go by a name, the likeliest first."""
     phrase = re.sub(r'["\\]', r"\\\g<0>", name)
-    stem = name.rpartition(" (")[0] if qualifier(name) else name
     # Bare words search aliases and sort names too. In lower case none of them is an operator.
-    words = " ".join(re.sub(r'[-+&|!(){}\[\]^"~*?:\\/]', " ", stem.lower()).split())
+    words = " ".join(re.sub(r'[-+&|!(){}\[\]^"~*?:\\/]', " ", stem(name).lower()).split())
     for query in filter(None, [f'artist:"{phrase}"', words]):
         offered: list[Candidate] = []
         offset = 0
@@ -148,12 +146,19 @@ class _Collector:
             return
         # An entry that was merged into another answers under that one's id.
         ids = outside_ids(entry) | {"mbid": mbid}
-        settled = self.claims.settle(subject, text(entry, "name"), ids, by="mbid")
+        settled = self.claims.settle(subject, self._distinct_name(entry), ids, by="mbid")
         if settled and mbid not in self.matches:
             self.matches[mbid] = settled
             self.names |= (others := related(entry))
             self.relatives.update(others.keys())
             self.harvest.tell(settled.name, "fetched", str(_candidates([entry | {"id": mbid}])[0]))
+
+    def _distinct_name(self, entry: Entity) -> str:
+        """A new namesake is qualified, or the user's rows without ids would fit two artists."""
+        name = text(entry, "name")
+        if any("mbid" in other.ids for other in self.job.known.named(name)):
+            return f"{name} ({text(entry, 'disambiguation') or text(entry, 'id')[:8]})"
+        return name
 
     def _step_outward(self) -> None:
         strangers = [

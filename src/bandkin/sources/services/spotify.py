@@ -1,14 +1,14 @@
 """Spotify: a link's tracks and credits, with whatever features, genres and metrics are open."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from bandkin import progress
 from bandkin.errors import InputError
 from bandkin.names.identity import names_nobody
 from bandkin.sources.records import Batch, BatchBuilder
-from bandkin.sources.services.cache import Saved
 from bandkin.sources.services.job import Harvest, Job, Subject, counted, tracked
 from bandkin.sources.services.replies import Entity, dig, entities, listed, number, text
 from bandkin.sources.services.spotify_api import SpotifyApi
@@ -19,6 +19,7 @@ TERMS = "Spotify: its Developer Policy forbids analysing its content and trainin
 _LINK = re.compile(
     r"(?:spotify:(?:user:[^:]+:)?|\S*/)(playlist|artist|album|track)[:/]([0-9A-Za-z]+)/?(?:[?#]\S*)?"
 )
+_TRACK_URI = "spotify:track:"
 _METRICS = {"followers": ("followers", "total"), "popularity": ("popularity",)}
 
 
@@ -43,36 +44,48 @@ class _Listing:
 
 
 def collect(job: Job) -> Harvest:
+    if not job.arguments:
+        return _update_catalogue(job)
     links = list(dict.fromkeys(map(_parse_link, job.arguments)))
-    subjects = [] if links else [each for each in job.artists() if "spotify" in each.ids]
-    if not links and not subjects:
-        raise InputError("No artist here has a Spotify id. Give a playlist's or an artist's link.")
     harvest, api = Harvest("spotify"), SpotifyApi(job)
     listings = [_listing(api, *link) for link in links]
     tracks = [track for listing in listings for track in listing.tracks]
-
-    by_id = {text(track, "id"): track for track in tracks if text(track, "id")}
-    features = api.look_up("audio-features", list(by_id), at_once=100)
+    rows = {text(track, "id"): partial(_add_track, job, track) for track in tracks}
+    _deliver_features(api, harvest, {id: row_in for id, row_in in rows.items() if id})
     artist_ids = [
-        *(subject.ids["spotify"] for subject in subjects),
         *(listing.id for listing in listings if listing.kind == "artist"),
         *(text(artist, "id") for track in tracks for artist in entities(track, "artists")),
     ]
-    artists = api.look_up("artists", list(dict.fromkeys(filter(None, artist_ids))), at_once=50)
-
-    harvest.deliver([_artist_batch(job, artists)], terms=TERMS)
-    # As a source of their own, features outlive a later fetch by an app that has lost them.
-    harvest.deliver([_feature_batch(job, by_id, features)], terms=TERMS, part="features")
+    _deliver_artists(api, harvest, job, list(dict.fromkeys(filter(None, artist_ids))))
     for listing in listings:
-        batch = _track_batch(job, listing)
-        harvest.deliver([batch], terms=TERMS, part=f"{listing.kind}:{listing.id}")
+        part = f"{listing.kind}:{listing.id}"
+        harvest.deliver([_track_batch(job, listing)], terms=TERMS, part=part)
         detail = counted(len(listing.tracks), "track")
         if listing.left_out:
             detail += f"; episodes and removed tracks left out: {listing.left_out:,}"
         harvest.tell(listing.name, "fetched", detail)
-    for subject in subjects:
-        harvest.tell(subject.name, "fetched" if subject.ids["spotify"] in artists else "not found")
-    _note_gaps(bool(by_id), features, artists)
+    return harvest
+
+
+def _update_catalogue(job: Job) -> Harvest:
+    """Today's word on the artists that have a Spotify id, and the features that tracks lack."""
+    everyone = job.artists()
+    subjects = {each.ids["spotify"]: each for each in everyone if "spotify" in each.ids}
+    songs = {
+        song.uri.removeprefix(_TRACK_URI): song.row_in
+        for song in job.known.songs_without("features", everyone)
+        if song.uri.startswith(_TRACK_URI)
+    }
+    if not subjects and not songs:
+        raise InputError("Nothing here has a Spotify id. Give a playlist's or an artist's link.")
+    harvest, api = Harvest("spotify"), SpotifyApi(job)
+    if songs:
+        count = _deliver_features(api, harvest, songs)
+        detail = f"{count:,} of {counted(len(songs), 'track')}"
+        harvest.tell("audio features", "fetched" if count else "not found", detail)
+    found = _deliver_artists(api, harvest, job, list(subjects))
+    for id, subject in subjects.items():
+        harvest.tell(subject.name, "fetched" if id in found else "not found")
     return harvest
 
 
@@ -126,7 +139,7 @@ def _subject(job: Job, id: str, name: str) -> Subject:
     return job.known.with_id("spotify", id) or Subject(name, {"spotify": id})
 
 
-def _add_track(batch: BatchBuilder, job: Job, track: Entity) -> int:
+def _add_track(job: Job, track: Entity, batch: BatchBuilder) -> int:
     artists = [
         # A local file's artist is whatever its tags say, and may be several.
         _subject(job, text(artist, "id"), name).row_in(batch)
@@ -141,7 +154,7 @@ def _add_track(batch: BatchBuilder, job: Job, track: Entity) -> int:
         dict.fromkeys(artists),
         title=text(track, "name"),
         album=text(track, "album", "name") or None,
-        uri=f"spotify:track:{id}" if id else None,
+        uri=_TRACK_URI + id if id else None,
         isrc=text(track, "external_ids", "isrc") or None,
         year=int(year) if year.isdecimal() and int(year) else None,
         popularity=number(track, "popularity") if id else None,
@@ -152,23 +165,38 @@ def _add_track(batch: BatchBuilder, job: Job, track: Entity) -> int:
 def _track_batch(job: Job, listing: _Listing) -> Batch:
     batch = BatchBuilder()
     for track in listing.tracks:
-        row = _add_track(batch, job, track)
+        row = _add_track(job, track, batch)
         if listing.kind == "playlist":
             batch.add("track_tags", track=row, tag=listing.name, kind="playlist")
     return batch.build()
 
 
-def _feature_batch(job: Job, tracks: Mapping[str, Entity], features: Mapping[str, Saved]) -> Batch:
+def _deliver_features(
+    api: SpotifyApi, harvest: Harvest, tracks: Mapping[str, Callable[[BatchBuilder], int]]
+) -> int:
+    """Deliver the features of tracks, each an id and how to add it to a batch, and count them."""
+    features = api.look_up("audio-features", list(tracks), at_once=100)
     batch = BatchBuilder()
     for id in filter(features.__contains__, tracks):
-        row = _add_track(batch, job, tracks[id])
+        row = tracks[id](batch)
         for feature in FEATURES:
             if (value := number(features[id].value, feature)) is not None:
                 batch.add("track_features", track=row, feature=feature, value=value)
-    return batch.build()
+    # As a source of their own, features outlive a later fetch by an app that has lost them.
+    harvest.deliver([batch.build()], terms=TERMS, part="features")
+    if tracks and not features:
+        progress.note(
+            "Spotify gives this app no audio features; the rest is kept. To get features, "
+            "`bandkin import` a playlist export that has them (Exportify), or the audio files."
+        )
+    return len(features)
 
 
-def _artist_batch(job: Job, artists: Mapping[str, Saved]) -> Batch:
+def _deliver_artists(
+    api: SpotifyApi, harvest: Harvest, job: Job, ids: Sequence[str]
+) -> Collection[str]:
+    """Deliver artists' genres and metrics, and return the ids that Spotify knows."""
+    artists = api.look_up("artists", ids, at_once=50)
     batch = BatchBuilder()
     for id, reply in artists.items():
         if names_nobody(name := text(reply.value, "name")):
@@ -179,16 +207,8 @@ def _artist_batch(job: Job, artists: Mapping[str, Saved]) -> Batch:
         for metric, keys in _METRICS.items():
             if (value := number(reply.value, *keys)) is not None:
                 batch.add("metrics", artist=row, metric=metric, value=value, date=reply.day)
-    return batch.build()
-
-
-def _note_gaps(
-    has_tracks: bool, features: Mapping[str, Saved], artists: Mapping[str, Saved]
-) -> None:
-    if has_tracks and not features:
-        progress.note(
-            "Spotify gives this app no audio features; the rest is kept. To get features, "
-            "`bandkin import` a playlist export that has them (Exportify), or the audio files."
-        )
-    if (has_tracks or artists) and not any(dig(each.value, "genres") for each in artists.values()):
+    built = batch.build()
+    harvest.deliver([built], terms=TERMS)
+    if ids and "tags" not in built:
         progress.note("Spotify gave no genres. `bandkin fetch all` finds them elsewhere.")
+    return artists.keys()

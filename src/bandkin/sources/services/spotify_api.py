@@ -108,7 +108,8 @@ class SpotifyApi:
                 singly = ids[number * at_once :]
                 break
             for entry in entities(reply.value, kind.replace("-", "_")):
-                found[text(entry, "id")] = Saved(entry, reply.day)
+                if text(entry, "id") in some:
+                    found[text(entry, "id")] = Saved(entry, reply.day)
         for tries, id in enumerate(tracked(f"Spotify's {kind}", singly), 1):
             if reply := self.get_if_allowed(f"/v1/{kind}/{id}"):
                 found[id] = reply

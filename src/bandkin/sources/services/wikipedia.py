@@ -12,6 +12,7 @@ from bandkin.files import replacing
 from bandkin.results import Table
 from bandkin.sources.records import Batch, BatchBuilder
 from bandkin.sources.services import dumps, wikidata, wikimedia
+from bandkin.sources.services.client import RefusedError
 from bandkin.sources.services.job import Harvest, Job, Subject, counted, tracked
 from bandkin.sources.services.matching import Claims
 from bandkin.sources.services.replies import chunks
@@ -104,8 +105,13 @@ class _Collector:
                     yield subject, page
 
     def _learn_titles(self, subjects: Sequence[Subject]) -> None:
-        for subject, page in self._walk("Wikipedia's redirects", subjects, "redirects"):
-            self.owners |= dict.fromkeys([page.title, *page.entries], subject)
+        try:
+            for subject, page in self._walk("Wikipedia's redirects", subjects, "redirects"):
+                self.owners |= dict.fromkeys([page.title, *page.entries], subject)
+        except RefusedError as refusal:
+            if refusal.status in (401, 403):
+                raise
+            progress.note(f"Links through redirects will count as mentions: {refusal}")
 
     def _owner(self, title: str) -> Subject | None:
         return self.claims.holder("wikipedia", title) or self.owners.get(title)

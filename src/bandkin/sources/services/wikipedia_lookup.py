@@ -67,7 +67,7 @@ class PageFinder:
 
         # Labels find every namesake. Titles also find other spellings, through redirects.
         guesses = [name + qualifier for name in names for qualifier in _QUALIFIERS]
-        pages = wikimedia.pages(self._wikipedia, guesses, "redirects").values()
+        pages = wikimedia.pages(self._wikipedia, guesses, "categories").values()
         titled = wikidata.by_title(self._wikidata, (page.title for page in pages))
         namesakes: dict[str, dict[str, Item]] = defaultdict(dict)
         for item in [*titled, *wikidata.by_label(self._wikidata, names)]:
