@@ -13,6 +13,12 @@ from bandkin.charts import theme
 if TYPE_CHECKING:
     from bandkin.analysis.lyrics.evaluation import LyricsEvaluation
 
+_MODELS = {
+    "default": "bandkin's model",
+    "forest": "RapNet's forest",
+    "svm": "RapNet's SVM",
+    "network": "RapNet's network",
+}
 _MOST_ARTISTS = 80
 _MOST_WITH_NUMBERS = 40
 
@@ -30,7 +36,7 @@ def confusion_figure(result: LyricsEvaluation, method: str | None = None) -> go.
     """A model's confusion matrix, by default the first one's. Colour is the share of the row."""
     score = next(row for row in result if method in (None, row.method))
     artists = [row for row in result.by_artist if row.method == score.method]
-    title = f"{score.method.capitalize()}: {score.accuracy:.1%} of {score.songs:,} songs right"
+    title = f"{_MODELS[score.method]}: {score.accuracy:.1%} of {score.songs:,} songs right"
     if len(artists) > _MOST_ARTISTS:
         title += f" (the {_MOST_ARTISTS} hardest of {len(artists):,} artists)"
         artists = sorted(artists, key=lambda row: row.f1)[:_MOST_ARTISTS]
@@ -65,12 +71,12 @@ def confusion_figure(result: LyricsEvaluation, method: str | None = None) -> go.
         "tickfont": {"size": 12 if len(names) <= _MOST_WITH_NUMBERS else 10},
         "showgrid": False,
         "zeroline": False,
-        "constrain": "domain",
+        "ticks": "",
     }
     return theme.figure(
         heatmap,
         title=title,
         xaxis=axis | {"title": "Attributed to", "tickangle": -45 if len(names) > 5 else 0},
-        yaxis=axis | {"title": "Written by", "autorange": "reversed", "scaleanchor": "x"},
-        height=int(np.clip(240 + 20 * len(names), 480, 1_200)),
+        yaxis=axis | {"title": "Written by", "autorange": "reversed"},
+        height=int(np.clip(240 + 20 * len(names), 380, 1_200)),
     )

@@ -1,6 +1,5 @@
 """How a song is built, whatever it is about: its length, repetition, richness and rhyme."""
 
-import re
 import zlib
 from collections.abc import Sequence
 from itertools import chain, pairwise
@@ -10,9 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-_VOWELS = "aeiouyà-æè-ïò-öø-ýаеёиоуыэюяαεηιουω"
-# A word's last vowels and what follows them; a silent "e" does not count as a vowel.
-_RHYME = re.compile(f"[{_VOWELS}]+[^{_VOWELS}]*e?$")
+from bandkin.names.rhymes import rhyme_sound
+
 _RICHNESS_WINDOW = 50
 
 
@@ -53,18 +51,13 @@ def _rhyming(ends: list[str], sounds: list[str], gap: int) -> set[int]:
     return {line for first in firsts for line in (first, first + gap)}
 
 
-def _sound(word: str) -> str:
-    tail = _RHYME.search(word[-8:])
-    return tail[0] if tail else word[-2:]
-
-
 def style_of(lines: Sequence[tuple[str, ...]]) -> Style:
     """The style of a song given as the words of each line. No line may be empty."""
     fresh = list(dict.fromkeys(lines))
     words = list(chain.from_iterable(fresh))
     lengths = np.array([len(line) for line in fresh])
     ends = [line[-1] for line in fresh]
-    sounds = list(map(_sound, ends))
+    sounds = list(map(rhyme_sound, ends))
     alternating = _rhyming(ends, sounds, 2)
     starts = range(0, max(len(words) - _RICHNESS_WINDOW, 0) + 1, _RICHNESS_WINDOW // 2)
     windows = (words[start : start + _RICHNESS_WINDOW] for start in starts)

@@ -113,7 +113,7 @@ def read(path: Path, options: ReadOptions, context: ReadContext) -> Iterator[Del
             else f"{path} holds no sung words. Import files that do."
         )
     some = ", ".join(artist for artist, _ in artists.most_common(3))
-    understood = [f"lyrics by {some}{' and others' if len(artists) > 3 else ''}."]
+    understood = [f"Read as lyrics by {some}{' and others' if len(artists) > 3 else ''}."]
     if path.is_dir() and _has_tables(path):
         understood.append("The tables in this folder were not read: import them by name.")
     yield Delivery(

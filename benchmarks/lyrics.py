@@ -1,0 +1,144 @@
+"""Lyrics to artist: accuracy, calibration and cost beside RapNet's network, leaks, and scale."""
+
+import csv
+import shutil
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from harness import Figure, Setup, run, timed, timed_command
+from threadpoolctl import threadpool_limits
+
+from bandkin import Catalog
+from bandkin.analysis.lyrics.evaluation import calibration_error, cross_validate
+from bandkin.analysis.lyrics.song import Song
+from bandkin.analysis.lyrics.training import Lessons, fit
+from bandkin.names.lyrics import clean
+
+SETS = ("rapnet", "hiphop76", "mixed35")
+SONGS, ARTISTS, WORDS = 50_000, 500, 60_000
+
+
+def _lessons(songs: pd.DataFrame) -> Lessons:
+    names, artists = np.unique(songs.artist, return_inverse=True)
+    texts = [Song(clean(text)) for text in songs.lyrics]
+    return Lessons(texts, np.arange(len(songs)), artists, list(names))
+
+
+def _accuracy(name: str, songs: pd.DataFrame) -> Iterator[Figure]:
+    given = _lessons(songs)
+    guesses = cross_validate("default", given, songs.fold.to_numpy())
+    right = guesses.artists == given.artists
+    peer = ""
+    if name == "rapnet":
+        network = cross_validate("network", given, songs.fold.to_numpy())
+        peer = f"RapNet's network {(network.artists == given.artists).mean():.1%}"
+    yield Figure(f"Lyrics, {name}: accuracy over five folds", f"{right.mean():.1%}", peer)
+    error = calibration_error(guesses.confidence, right)
+    yield Figure(f"Lyrics, {name}: expected calibration error", f"{error:.3f}")
+
+
+def _beside_the_network(name: str, training: pd.DataFrame, test: pd.DataFrame) -> Iterator[Figure]:
+    """One fold only, as the network is slow. Both start from cleaned text, on one thread."""
+    errors, seconds = [], []
+    for method in ("default", "network"):
+        given = _lessons(training)
+        with threadpool_limits(1):
+            fitting = timed(partial(fit, method, given))
+        best = fitting.result.judge(_lessons(test).songs).probabilities.argmax(axis=1)
+        errors.append((np.array(given.names)[best] != test.artist).mean())
+        seconds.append(fitting.cpu_seconds)
+    yield Figure(
+        f"Lyrics, {name}: errors on the first fold",
+        f"{errors[0]:.1%}",
+        f"RapNet's network {errors[1]:.1%}",
+        f"{errors[0] / errors[1]:.2f} of its errors",
+    )
+    yield Figure(
+        f"Lyrics, {name}: training CPU on that fold",
+        f"{seconds[0]:.1f} s",
+        f"RapNet's network {seconds[1]:.1f} s",
+        f"{seconds[1] / seconds[0]:.1f}x",
+    )
+
+
+def _leaks(name: str, training: pd.DataFrame, test: pd.DataFrame, work: Path) -> Figure:
+    """Import the training songs, and identify the others with and without misleading headers."""
+    shutil.rmtree(work, ignore_errors=True)
+    work.mkdir()
+    names = sorted(set(training.artist))
+    headers = [f"[Verse 1: {names[names.index(artist) - 1]}]\n" for artist in test.artist]
+    misled = [
+        header + text.replace("\n\n", f"\n\n{header}")
+        for header, text in zip(headers, test.lyrics, strict=True)
+    ]
+    training.to_csv(work / "training.csv", index=False)
+    catalog = Catalog(work / "catalog")
+    catalog.import_(work / "training.csv")
+    answers = []
+    for texts in (list(test.lyrics), misled):
+        pd.DataFrame({"lyrics": texts}).to_csv(work / "test.csv", index=False)
+        answers.append(catalog.identify(work / "test.csv", n=1))
+    changed = sum(plain != other for plain, other in zip(*answers, strict=True))
+    return Figure(f"Lyrics, {name}: answers changed by wrong headers", f"{changed} of {len(test)}")
+
+
+def _generated_songs(artists: int, each: int) -> Iterator[tuple[str, str, str]]:
+    """Songs of about 330 words from a Zipf vocabulary, where each artist has 100 pet words."""
+    random = np.random.default_rng(0)
+    syllables = [a + b + c for a in "bdfghklmnprstvw" for b in "aeiou" for c in ("", "n", "t", "r")]
+    lengths = np.digitize(np.arange(WORDS), (100, 8_000)) + 1
+    words = np.array(["".join(random.choice(syllables, length)) for length in lengths], object)
+    shares = np.cumsum(1 / np.arange(3, WORDS + 3) ** 1.15)
+    for artist in range(artists):
+        pets = random.integers(100, 8_000, 100)
+        for song in range(each):
+            drawn = np.searchsorted(shares, random.random((40, 7)) * shares[-1])
+            drawn = np.where(random.random(drawn.shape) < 0.03, random.choice(pets, (40, 7)), drawn)
+            lines = [" ".join(line).capitalize() for line in words[drawn]]
+            yield f"Artist {artist}", f"Song {song}", "\n".join(lines + 2 * lines[8:12])
+
+
+def _at_scale(setup: Setup) -> Iterator[Figure]:
+    artists, each = max(int(ARTISTS * setup.scale), 2), SONGS // ARTISTS
+    training, test = (setup.work / f"lyrics-{artists}-{part}.csv" for part in ("training", "test"))
+    if not test.exists():
+        songs = list(_generated_songs(artists, each + 2))
+        for path, is_test in ((training, False), (test, True)):
+            with path.open("w", newline="") as file:
+                rows = (row for at, row in enumerate(songs) if (at % (each + 2) < 2) == is_test)
+                csv.writer(file).writerows([("artist", "title", "lyrics"), *rows])
+    tested, one = pd.read_csv(test), setup.work / "lyrics-one.txt"
+    one.write_text(tested.lyrics[0])
+    catalog = setup.work / "lyrics-catalog"
+    shutil.rmtree(catalog, ignore_errors=True)
+    timed_command(catalog, "import", training)
+
+    what = f"Lyrics, {artists * each:,} generated songs by {artists} artists"
+    first = timed_command(catalog, "identify", one)
+    cost = f"{first.seconds:.0f} s ({first.cpu_seconds:.0f} CPU s), {first.peak_mb / 1024:.1f} GB"
+    yield Figure(f"{what}: the first `identify`, which trains", cost)
+    later = min(timed_command(catalog, "identify", one).seconds for _ in range(3))
+    yield Figure(f"{what}: a later `identify` command", f"{later:.2f} s")
+    table = timed(lambda: Catalog(catalog).identify(test, n=1))
+    right = np.mean([row.artist for row in table.result] == tested.artist)
+    outcome = f"{table.seconds:.1f} s, {right:.1%} right"
+    yield Figure(f"{what}: identifying a table of {len(tested):,} new songs", outcome)
+
+
+def figures(setup: Setup) -> Iterator[Figure]:
+    for name in SETS:
+        songs = pd.read_csv(setup.data / "lyrics" / f"{name}.csv.gz")
+        yield from _accuracy(name, songs)
+        held_out = songs.fold == songs.fold.min()
+        training, test = songs[~held_out], songs[held_out]
+        if name != "rapnet":
+            yield from _beside_the_network(name, training, test)
+        yield _leaks(name, training, test, setup.work / "lyrics-leaks")
+    yield from _at_scale(setup)
+
+
+if __name__ == "__main__":
+    run(figures)
