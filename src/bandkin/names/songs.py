@@ -4,6 +4,12 @@ import re
 import string
 import unicodedata
 
+# A track's id at Spotify: bare, in a URI or in an address.
+TRACK_ID = (
+    r"^(?:spotify:track:|\S*open\.spotify\.com/(?:intl-\w+/)?track/)?"
+    r"(?P<id>[0-9A-Za-z]{22})(?:\?\S*)?$"
+)
+
 _ASCII_MARKS = (string.punctuation + string.whitespace).encode()
 
 _VERSION = re.compile(
@@ -59,3 +65,9 @@ def song_key(title: str) -> str:
             break
         song += suffix
     return _key(_GUESTS.sub("", song)) or _key(folded)
+
+
+def track_uri(text: str) -> str | None:
+    """The "spotify:track:…" that an id, URI or address stands for."""
+    match = re.match(TRACK_ID, text.strip())
+    return f"spotify:track:{match['id']}" if match else None

@@ -84,16 +84,6 @@ def _attributes(reading: Reading, exported: bool) -> dict[str, pa.Array]:
     return found
 
 
-def _mean_features(reading: Reading, artists: pa.Array, exported: bool) -> pa.Table:
-    """An artist with several rows of features gets their mean."""
-    features = read_features(reading, exported=exported)
-    found = long_table("artist_features", "feature", features, artist=artists)
-    if not features or len(artists.unique()) == len(artists):
-        return found
-    means = found.group_by(["artist", "feature"], use_threads=False).aggregate([("value", "mean")])
-    return means.rename_columns({"value_mean": "value"}).select(found.column_names)
-
-
 def read_artists(reading: Reading) -> Batch:
     reading.require("artist")
     if reading.grid.headers is None:
@@ -123,7 +113,8 @@ def read_artists(reading: Reading) -> Batch:
         batch["links"] = listed_likenesses(reading, people, artists)
     attributes = _attributes(reading, exported)
     batch["attributes"] = long_table("attributes", "attribute", attributes, artist=artists)
-    batch["artist_features"] = _mean_features(reading, artists, exported)
+    features = read_features(reading, exported=exported)
+    batch["artist_features"] = long_table("artist_features", "feature", features, artist=artists)
     batch["metrics"] = read_metrics(reading, artists)
     wanted = {"features": "artist_features", "metrics": "metrics"}.get(reading.options.kind or "")
     if wanted and len(reading) and not len(batch[wanted]):

@@ -110,6 +110,9 @@ def split_lists(cells: pa.Array, *, joints: str = "", commas: bool = False) -> p
         return changed(lists, pc.invert(plain), lambda some: map_distinct(some, _joined_items))
 
     def at_commas(texts: pa.Array) -> pa.Array:
+        # Databases write a list without quotes, as {pop,rap}.
+        bracketed = matches(texts, r"^(\[.*\]|\{.*\})$")
+        texts = changed(texts, bracketed, lambda some: pc.utf8_slice_codeunits(some, 1, -1))
         for joint in (",", " / ", "、"):
             texts = pc.replace_substring(texts, joint, _JOINT)
         return texts
@@ -128,10 +131,8 @@ def split_lists(cells: pa.Array, *, joints: str = "", commas: bool = False) -> p
     return pc.split_pattern(cells, _JOINT)
 
 
-def items_of(lists: pa.Array, *, missing: str = _NO_NAME) -> tuple[pa.Array, pa.Array]:
-    """Each item's row, and the item tidied. Empty items are left out."""
-    coded = lists.flatten().dictionary_encode()
+def names_in(items: pa.Array, *, missing: str = _NO_NAME) -> pa.Array:
+    """The items of some lists, tidied; missing where one is empty or a word for none."""
+    coded = items.dictionary_encode()
     distinct = tidied(as_text(coded.dictionary))
-    items = without(distinct, matches(distinct, missing)).take(coded.indices)
-    rows = pc.list_parent_indices(lists)
-    return (rows.filter(items.is_valid()), items.drop_null()) if items.null_count else (rows, items)
+    return without(distinct, matches(distinct, missing)).take(coded.indices)

@@ -165,6 +165,12 @@ def read_delimited(data: bytes, options: ReadOptions, *, file: str, part: str) -
         columns = [pa.nulls(0, pa.string())] * width
     else:
         columns = _split(data, separator, skip, width, origin)
+    if (
+        at is not None
+        and width > 1
+        and f"{separator} ".join(rows[at]).encode() in data[:_HEAD_BYTES]
+    ):
+        columns = [pc.utf8_ltrim(cells, " ") for cells in columns]
     return Grid(
         file=file,
         part=part,

@@ -107,8 +107,9 @@ def deliver(path: Path, options: ReadOptions) -> Delivery:
     day = (given or date.fromtimestamp(path.stat().st_mtime)).isoformat()
     delivery = Delivery(str(path.resolve()), "table", [], date=day)
     batches = {}
+    kinds = [layout.kind for _, layout in placed]
     for grid, layout in placed:
-        reading = Reading(grid, layout, options)
+        reading = Reading(grid, layout, options, has_siblings=kinds.count(layout.kind) > 1)
         batch = _READERS.get(layout.kind, read_artists)(reading)
         batches[grid.part] = {kind: records for kind, records in batch.items() if len(records)}
         delivery.understood += _account(reading)

@@ -64,17 +64,22 @@ def track_seconds(reading: Reading) -> pa.Array:
 def _rescale_shares(reading: Reading, features: Features) -> None:
     """Bring shares that run from 0 to 100 down to 0 to 1, and drop what then lies outside."""
     shares = {name: features[name] for name in SHARES if name in features}
-    above_one = {name: pc.greater(values, 1.0).true_count for name, values in shares.items()}
+    fractions = {
+        name: pc.not_equal(values, pc.floor(values)).true_count for name, values in shares.items()
+    }
+    # One stray 65 among fractions is a slip, and does not set the scale.
     in_hundreds = [
         name
         for name, values in shares.items()
-        if 2 * above_one[name] > pc.not_equal(values, pc.floor(values)).true_count
+        if 2 * pc.greater(values, 1.0).true_count > fractions[name]
     ]
+    all_alike = 2 * len(in_hundreds) > len(shares)
     if in_hundreds:
         reading.understood.append("Features from 0 to 100 are scaled to 0 to 1.")
     for name, values in shares.items():
-        # Among percentages, a column of nothing but 0 and 1 is one of percentages too.
-        if name in in_hundreds or (in_hundreds and values.equals(pc.floor(values))):
+        # A column that stays near 0 follows the others, unless it alone has fractions.
+        follows = all_alike and (not fractions[name] or any(map(fractions.get, in_hundreds)))
+        if name in in_hundreds or follows:
             values = pc.divide(values, 100.0)
         outside = pc.or_(pc.less(values, 0.0), pc.greater(values, 1.0))
         reading.skip(f"values of {name} outside its scale", outside.true_count)

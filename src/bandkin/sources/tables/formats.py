@@ -127,6 +127,11 @@ def read_grids(path: Path, options: ReadOptions) -> list[Grid]:
         grids = [replace(grids[0], part="")]
     for grid in grids:
         check_size(grid.origin, len(grid), len(grid.columns), limits.TABLE_CELLS)
+        if any(len(header) > limits.NAME_CHARACTERS for header in grid.headers or []):
+            raise InputError(
+                f"{grid.origin} has a header of more than {limits.NAME_CHARACTERS:,} characters, "
+                "which is the limit. Shorten it, or look for a missing quote."
+            )
         for column, cells in enumerate(grid.columns):
             if cells.type == pa.string():
                 grid.check_lengths(column, cells, limits.CELL_CHARACTERS, "the cell")

@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any
 
 import pyarrow as pa
@@ -66,15 +67,22 @@ class Grid:
             positions=rows if self.positions is None else self.positions.take(rows),
         )
 
-    def check_lengths(self, column: int, cells: pa.Array, limit: int, what: str) -> None:
-        """Refuse the table if one of `cells`, which has one for each row, is too long."""
+    def filled_rows(self) -> pa.Array:
+        """Which rows have something in some cell."""
+        return reduce(pc.or_, (as_text(cells).is_valid() for cells in self.columns))
+
+    def check_lengths(
+        self, column: int, cells: pa.Array, limit: int, what: str, *, rows: pa.Array | None = None
+    ) -> None:
+        """Refuse the table if one of `cells` is too long. They are one a row, or else in `rows`."""
         if (pc.max(pc.binary_length(cells)).as_py() or 0) <= limit:
             return
         lengths = pc.utf8_length(cells)
         longest = pc.max(lengths)
         if longest.as_py() > limit:
+            at = first(pc.equal(lengths, longest))
             raise self.error(
-                first(pc.equal(lengths, longest)),
+                at if rows is None else rows[at].as_py(),
                 column,
                 f"{what} has {longest.as_py():,} characters, and the limit is {limit:,}. "
                 "Shorten it, or look for a missing quote.",

@@ -1,6 +1,7 @@
 """What headers mean, and which row of a sheet holds them."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
@@ -14,7 +15,7 @@ HEAD_ROWS = 50
 
 # A header has at least one of these.
 _ANCHORS = {"artist", "name", "source", "lyrics"}
-_CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
+_CAMEL_HUMP = re.compile(r"(?<=[A-Za-z][a-z])(?=[A-Z][a-z])")
 _NOT_WORD = re.compile(r"[\W_]+")
 _LIST_HEADING = re.compile(r"(?!various)(?:\w+ ){0,2}artists|(?:artist|band) list", re.IGNORECASE)
 # Lines that frame a table: comments, Markdown fences, and Excel's hint of the separator.
@@ -30,7 +31,9 @@ def header_key(header: str) -> str:
 
 def snake_case(header: str) -> str:
     """The name under which a column is stored: "Monthly Listeners" is `monthly_listeners`."""
-    words = _CAMEL_HUMP.sub(" ", tidy(header)).replace("%", " pct ").casefold()
+    words = (
+        _CAMEL_HUMP.sub(" ", unicodedata.normalize("NFKC", header)).replace("%", " pct ").casefold()
+    )
     for brand in ("you tube", "tik tok", "sound cloud", "listen brainz", "music brainz"):
         words = words.replace(brand, brand.replace(" ", ""))
     return _NOT_WORD.sub("_", words).strip("_")

@@ -1,9 +1,11 @@
 """Links: a row for each pair of artists, or a column that lists an artist's likenesses."""
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from bandkin.names.ids import ID_SCHEMES
 from bandkin.sources.records import Batch, table
+from bandkin.sources.tables.grid import matches, without
 from bandkin.sources.tables.people import People, row_ids
 from bandkin.sources.tables.reading import Reading
 from bandkin.sources.tables.tags import keep_weighted, row_kinds
@@ -14,7 +16,7 @@ def listed_likenesses(reading: Reading, people: People, artists: pa.Array) -> pa
     column = reading.column("similar_list")
     cells = reading.plain("similar_list")
     # Commas separate names only in a column that uses nothing better.
-    commas = not any(pa.compute.match_substring(cells, joint).true_count for joint in ";|\n")
+    commas = not any(pc.match_substring(cells, joint).true_count for joint in ";|\n")
     rows, names = reading.items(column, commas=commas, names=True)
     reading.understood.append(f"Similar artists from {reading.named([column])}.")
     return table(
@@ -37,6 +39,8 @@ def read_links(reading: Reading) -> Batch:
     else:
         targets = people.add(reading.text("target"), "named", row_ids(reading, "target_id"))
         kinds = row_kinds(reading)
+        # Gephi's "Type" says only which way an edge runs.
+        kinds = without(kinds, matches(kinds, "^(un)?directed$"))
         if reading.roles["target"] == reading.roles.get("similar"):
             kinds = kinds.fill_null("similar")
         links = table("links", source=sources, target=targets, kind=kinds, weight=weights)

@@ -1,15 +1,12 @@
 """Small tables that are read for a question and not imported: names, pairs, lyrics, links."""
 
 import os
-from functools import partial, reduce
+from functools import partial
 from pathlib import Path
-
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from bandkin.sources.options import ReadOptions
 from bandkin.sources.tables.cells import one_line, plain_text
-from bandkin.sources.tables.grid import Grid, as_text
+from bandkin.sources.tables.grid import Grid
 from bandkin.sources.tables.placing import place_tables
 from bandkin.sources.tables.roles import Roles, find_layout, find_roles, lacking
 
@@ -30,24 +27,18 @@ def _roles_with(needed: tuple[str, ...], grid: Grid) -> Roles:
     return roles
 
 
-def _without_blank_lines(grid: Grid) -> Grid:
-    """A blank line is no row, while a row of empty cells is one."""
-    if len(grid.columns) < 2 or not grid.separator:
-        return grid
-    present: list[pa.Array] = [as_text(grid.columns[0]).is_valid(), grid.columns[1].is_valid()]
-    return grid.where(reduce(pc.or_, present))
-
-
 def read_columns(
     path: PathLike, *roles: str, optional: tuple[str, ...] = ()
 ) -> list[tuple[str, ...]]:
     """Each row's cells for `roles` and then `optional`, such as "artist", "lyrics" or "link".
 
-    No row is left out, so positions are row numbers; a cell that is missing is "".
+    A missing cell is "", so positions are row numbers. A blank line is no row,
+    except in a single column.
     """
     placed, _ = place_tables(Path(path), ReadOptions(), partial(_roles_with, roles))
     grid, found = placed[0]
-    grid = _without_blank_lines(grid)
+    if len(grid.columns) > 1:
+        grid = grid.where(grid.filled_rows())
     return list(zip(*(_cells(grid, found, role) for role in roles + optional), strict=True))
 
 

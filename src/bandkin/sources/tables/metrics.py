@@ -5,15 +5,16 @@ import re
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bandkin import limits
 from bandkin.errors import InputError
+from bandkin.names.credits import may_be_several
 from bandkin.names.ids import ID_SCHEMES
 from bandkin.names.metrics import is_audience
 from bandkin.sources.records import table
-from bandkin.sources.tables.cells import map_distinct
+from bandkin.sources.tables.cells import is_list, map_distinct
 from bandkin.sources.tables.features import long_table
 from bandkin.sources.tables.grid import shortened
 from bandkin.sources.tables.headers import snake_case
+from bandkin.sources.tables.people import People
 from bandkin.sources.tables.reading import Reading
 
 # Numbers that count rows, identify or date something.
@@ -25,6 +26,7 @@ _NO_MEASURE = re.compile(
     r"(^|_)(year|decade|date|time|timestamp|born|died|birth|phone|tel|mobile|zip|postcode|code"
     r"|lat|latitude|lon|lng|longitude)(_|$)"
 )
+_OF_ARTIST = re.compile("^artists?_|followers|monthly_listeners")
 # Roles that a column keeps only if it holds no numbers, or only in another kind of table.
 _OPEN_ROLES = {"popularity", "weight", "value", "link", "video", "target", *ID_SCHEMES}
 
@@ -50,7 +52,7 @@ def _metric_columns(reading: Reading) -> dict[str, int]:
     }
     found: dict[str, int] = {}
     for column, header in enumerate(grid.headers or []):
-        name = snake_case(header[: limits.NAME_CHARACTERS])
+        name = snake_case(header)
         if column in taken or name in chosen or not _is_measure(name):
             continue
         if not reading.is_numeric(column):
@@ -62,6 +64,25 @@ def _metric_columns(reading: Reading) -> dict[str, int]:
             )
         found[name] = column
     return found | chosen
+
+
+def artist_metrics_of_tracks(reading: Reading, people: People) -> pa.Table:
+    """Columns such as `artist_followers` in a table of tracks, where a row credits one artist."""
+    columns = {
+        re.sub("^artists?_", "", name): column
+        for column, header in enumerate(reading.grid.headers or [])
+        if _OF_ARTIST.search(name := snake_case(header)) and is_audience(name)
+    }
+    numbers = {name: reading.numbers(at) for name, at in columns.items() if reading.is_numeric(at)}
+    if not numbers:
+        return table("metrics")
+    names = reading.text("artist")
+    several = map_distinct(names, may_be_several, pa.bool_()).fill_null(True)
+    alone = pc.invert(pc.or_(several, is_list(names)))
+    artists = people.add(names.filter(alone), "named")
+    reading.understood.append(f"Metrics of artists: {', '.join(numbers)}.")
+    numbers = {name: values.filter(alone) for name, values in numbers.items()}
+    return long_table("metrics", "metric", numbers, artist=artists)
 
 
 def _dates(reading: Reading, artists: pa.Array) -> pa.Array:

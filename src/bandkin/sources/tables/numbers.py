@@ -15,15 +15,15 @@ _MULTIPLES = {
     **dict.fromkeys(["k", "thousand", "tsd"], 3),
     **dict.fromkeys(["万", "萬", "만"], 4),
     **dict.fromkeys(["lakh"], 5),
-    **dict.fromkeys(["m", "mm", "mn", "mil", "mln", "mio", "million", "millions"], 6),
+    **dict.fromkeys(["m", "mm", "mn", "mln", "mio", "million", "millions"], 6),
     **dict.fromkeys(["crore"], 7),
     **dict.fromkeys(["亿", "億", "억"], 8),
     **dict.fromkeys(["b", "bn", "mrd", "billion", "billions"], 9),
 }
-_UNITS = "%|db|bpm|ms|s|sec|usd|eur|gbp|[$€£¥]|followers|listeners|fans|plays|streams|views"
+_UNITS = "%|db|bpm|sec|usd|eur|gbp|[$€£¥]|followers|listeners|fans|plays|streams|views"
 _NUMBER = (
     r"^(?P<before>'?\(?[-+]?(?:[$€£¥₹] ?)?-?)(?P<digits>[0-9][0-9.,' ]*?|[.,][0-9]+)"
-    rf"(?:e(?P<power>[-+]?[0-9]{{1,3}})| ?(?P<multiple>{'|'.join(_MULTIPLES)})\.?)?"
+    rf"(?:e(?P<power>[-+]?[0-9]{{1,3}})| ?m?s| ?(?P<multiple>{'|'.join(_MULTIPLES)})\.?)?"
     rf"\+? ?(?:{_UNITS})?(?P<after>[-)]?)$"
 )
 _AMBIGUOUS = r"^[-+]?[1-9][0-9]{0,2}\.[0-9]{3}$"
@@ -33,8 +33,9 @@ _PLAIN_SIGNS = str.maketrans("−–—’٫٬", "---'.,")
 def _written_with(decimal: str) -> str:
     """The digits of a number with this decimal mark, in groups of three or in the Indian way."""
     group = "[,' ]" if decimal == "." else "[.' ]"
-    grouped = rf"[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+|[1-9][0-9]?(?:{group}[0-9]{{2}})+{group}[0-9]{{3}}"
-    return rf"^(?:[0-9]*|{grouped})(?:[{decimal}][0-9]*)?$"
+    in_threes = rf"[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+"
+    indian = rf"[1-9][0-9]?(?:{group}[0-9]{{2}})+{group}[0-9]{{3}}"
+    return rf"^(?:[0-9]*|{in_threes}|{indian})(?:[{decimal}][0-9]*)?$"
 
 
 def _plain(text: str) -> str:
@@ -49,10 +50,7 @@ def finite(values: pa.Array) -> pa.Array:
 
 @dataclass(frozen=True)
 class Spellings:
-    """A column of trimmed text, read both with a decimal point and with a decimal comma.
-
-    The first reading is for the usual column, which Arrow can convert as it stands.
-    """
+    """A column of trimmed text, read both with a decimal point and with a decimal comma."""
 
     cells: pa.Array
 
@@ -78,7 +76,14 @@ class Spellings:
 
     @cached_property
     def _fits(self) -> dict[str, pa.Array]:
-        return {mark: matches(self._parts["digits"], _written_with(mark)) for mark in ".,"}
+        digits, has_power = self._parts["digits"], matches(self._parts["power"], ".")
+        fits = {mark: matches(digits, _written_with(mark)) for mark in ".,"}
+        if has_power.true_count:
+            # Nobody groups the digits of 1.234E+05.
+            for mark, group in (".,", ",."):
+                grouped = pc.and_(has_power, matches(digits, f"[{group}]"))
+                fits[mark] = pc.and_not(fits[mark], grouped)
+        return fits
 
     @cached_property
     def _is_plain(self) -> bool:

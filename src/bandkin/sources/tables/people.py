@@ -62,7 +62,7 @@ def row_ids(reading: Reading, *roles: str) -> Ids:
 
 
 def distinct_rows(*columns: pa.Array) -> tuple[pa.Array, pa.Array]:
-    """Number the different rows of some text columns: each row's number, and each one's first row."""
+    """Number the different rows of text columns: each row's number, and each number's first row."""
     key = columns[0]
     if len(columns) > 1:
         key = pc.binary_join_element_wise(*columns, "\x1f", null_handling="replace")

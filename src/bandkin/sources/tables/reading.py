@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from datetime import date
-from functools import reduce
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,8 +12,8 @@ from bandkin.sources.options import ReadOptions
 from bandkin.sources.tables import dates
 from bandkin.sources.tables.cells import (
     NO_VALUE,
-    items_of,
     map_distinct,
+    names_in,
     plain_text,
     split_lists,
     tidied,
@@ -30,15 +29,20 @@ _SAMPLE_ROWS = 500
 class Reading:
     """Hands out columns, and keeps account of what was used and what was left out."""
 
-    def __init__(self, grid: Grid, layout: Layout, options: ReadOptions) -> None:
+    def __init__(
+        self, grid: Grid, layout: Layout, options: ReadOptions, *, has_siblings: bool
+    ) -> None:
         self.grid = grid
         self.kind = layout.kind
         self.roles = layout.roles
         self.options = options
+        # Whether the file has other tables of the same kind.
+        self.has_siblings = has_siblings
         # Sentences for the summary, and counts by reason.
         self.understood: list[str] = []
         self.skipped: dict[str, int] = {}
         self.used: set[int] = set()
+        self._texts: dict[str, tuple[Grid, pa.Array]] = {}
 
     def __len__(self) -> int:
         return len(self.grid)
@@ -65,8 +69,7 @@ class Reading:
     def keep(self, wanted: pa.Array, reason: str) -> None:
         """Leave out the other rows, and count those among them that are not blank."""
         if wanted.false_count:
-            rest = self.grid.where(pc.invert(wanted)).columns
-            self.skip(reason, reduce(pc.or_, (as_text(c).is_valid() for c in rest)).true_count)
+            self.skip(reason, self.grid.where(pc.invert(wanted)).filled_rows().true_count)
             self.grid = self.grid.where(wanted)
 
     def require(self, role: str) -> None:
@@ -82,6 +85,11 @@ class Reading:
 
     def text(self, role: str) -> pa.Array:
         """A role's cells as names, each tidied onto one line."""
+        if role not in self._texts or self._texts[role][0] is not self.grid:
+            self._texts[role] = self.grid, self._text(role)
+        return self._texts[role][1]
+
+    def _text(self, role: str) -> pa.Array:
         cells = self.plain(role)
         if self.has(role):
             is_credit = role == "artist" and self.kind in ("tracks", "lyrics")
@@ -97,18 +105,10 @@ class Reading:
         lists = self.grid.columns[column]
         if not pa.types.is_list(lists.type):
             lists = split_lists(plain_text(self.grid, column), joints=joints, commas=commas)
-        rows, items = items_of(lists) if names else items_of(lists, missing=NO_VALUE)
-        if (pc.max(pc.binary_length(items)).as_py() or 0) > limits.NAME_CHARACTERS:
-            spread = Grid(
-                **vars(self.grid)
-                | {
-                    "positions": rows
-                    if self.grid.positions is None
-                    else self.grid.positions.take(rows)
-                }
-            )
-            spread.check_lengths(column, items, limits.NAME_CHARACTERS, "an item")
-        return rows, items
+        items = names_in(lists.flatten()) if names else names_in(lists.flatten(), missing=NO_VALUE)
+        rows = pc.list_parent_indices(lists)
+        self.grid.check_lengths(column, items, limits.NAME_CHARACTERS, "an item", rows=rows)
+        return rows.filter(items.is_valid()), items.drop_null()
 
     def years(self, role: str) -> pa.Array:
         return map_distinct(self.plain(role), dates.parse_year, pa.int32())
@@ -181,7 +181,10 @@ class Reading:
 
     def _customary_marks(self, column: int, written: str) -> list[str]:
         """Commas separate cells where the point marks decimals, and people are counted whole."""
-        separator, is_count = self.grid.separator, is_audience(self.grid.header(column))
+        separator = self.grid.separator
+        is_count = is_audience(self.grid.header(column)) or column in self.roles.get(
+            "duration_ms", []
+        )
         if written == ",":
             return ["."] if separator == "," or (is_count and separator != ";") else []
         if is_count:

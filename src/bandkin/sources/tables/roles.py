@@ -127,10 +127,9 @@ def find_roles(grid: Grid, options: ReadOptions) -> Roles:
     taken = {column for columns in chosen.values() for column in columns}
     keys = {at: header_key(header) for at, header in enumerate(grid.headers) if at not in taken}
     roles = _recognised(keys)
-    # "Track" may be the track's number, and "Lyrics" a count of words.
-    if numbers := [c for c in roles.get("title", []) if keys[c] == "track"]:
-        if len(roles["title"]) > 1 and _mostly(grid, numbers[0], r"[\d/]+"):
-            roles["title"].remove(numbers[0])
+    # Beside a title, "Track" may be the track's number.
+    if len(titles := roles.get("title", [])) > 1:
+        roles["title"] = [c for c in titles if not _mostly(grid, c, r"[\d/]+")] or titles
     roles |= chosen
 
     def move(old: str, new: str) -> None:
@@ -144,11 +143,13 @@ def find_roles(grid: Grid, options: ReadOptions) -> Roles:
         of_tracks = {"album", "uri", "lyrics", "duration_ms", "seconds", "year", *SHARES}
         if options.kind or of_tracks & roles.keys():
             move("name", "title")
-    if not {"source", "target"} <= roles.keys():
+    # Nor is it an artist in a list of tracks that says nothing else of their titles.
+    names_tracks = {"album", "isrc", "lyrics"} & roles.keys() and "title" not in roles
+    if not ({"source", "target"} <= roles.keys() or names_tracks):
         move("name", "artist")
-    if "artist" not in roles and len([key for key in keys.values() if key]) == 1 and not roles:
-        if "artist" in "".join(keys.values()):
-            roles["artist"] = [next(at for at, key in keys.items() if key)]
+    headed = [column for column, key in keys.items() if key]
+    if not roles and len(headed) == 1 and re.search("artist|band", keys[headed[0]]):
+        roles["artist"] = headed
     return roles
 
 
@@ -191,7 +192,8 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
             roles["source"] = roles.pop("artist")
         if likeness := roles.get("similar", roles.get("similar_list")):
             roles["target"] = likeness
-        if "target" not in roles and roles.get("source") == [0] and len(grid.columns) == 2:
+        is_pair = len(grid.columns) == 2 and roles.get("source") == [0]
+        if is_pair and "target" not in roles and not _mostly(grid, 1, r"[-\d.,]+"):
             roles["target"] = [1]
     if kind == "tags" and "tag" not in roles and "genres" in roles:
         roles["tag"] = roles.pop("genres")

@@ -10,9 +10,8 @@ from bandkin.arrays import Array, offsets_of
 from bandkin.errors import InputError
 from bandkin.sources.records import Batch, table
 from bandkin.sources.tables.cells import map_distinct
-from bandkin.sources.tables.credits import read_credits
 from bandkin.sources.tables.headers import header_key, snake_case
-from bandkin.sources.tables.people import People, distinct_rows
+from bandkin.sources.tables.people import People, distinct_rows, row_ids
 from bandkin.sources.tables.reading import Reading
 from bandkin.sources.tables.roles import lacking, segment_columns
 
@@ -55,9 +54,7 @@ def _timing(reading: Reading, tracks: Array) -> dict[str, pa.Array]:
     return {"number": numbers.cast(pa.int32(), safe=False), "start": starts, "seconds": seconds}
 
 
-def _layouts(
-    reading: Reading, names: list[str], present: Array, tracks: Array
-) -> tuple[Array, Array]:
+def _layouts(reading: Reading, names: list[str], present: Array) -> tuple[Array, Array]:
     """Which rows are whole, and the names of each row's features.
 
     An export may hold sets with different features. Anywhere else a gap is a fault in one row.
@@ -88,11 +85,13 @@ def read_segments(reading: Reading) -> Batch:
     titles = _titles(reading)
     videos = pc.binary_join_element_wise("video", reading.text("video"), ":")
     audio = pc.coalesce(reading.plain("audio"), videos)
-    tracks, firsts = distinct_rows(
-        reading.text("artist"), titles, audio, reading.plain("artist_id")
+    songs = pc.binary_join_element_wise(
+        reading.text("artist"), reading.plain("artist_id"), titles, "\n", null_handling="replace"
     )
+    tracks, firsts = distinct_rows(pc.coalesce(audio, songs))
     people = People()
-    _, artists = read_credits(reading, people)
+    ids = {scheme: found.take(firsts) for scheme, found in row_ids(reading, "artist_id").items()}
+    artists = people.add(reading.text("artist").take(firsts), "named", ids)
 
     values = np.empty((len(reading), len(columns)), np.float32)
     with np.errstate(over="ignore"):
@@ -100,7 +99,7 @@ def read_segments(reading: Reading) -> Batch:
             values[:, at] = reading.numbers(column, small=True).to_numpy(zero_copy_only=False)
     present = np.isfinite(values)
     names = [snake_case(reading.grid.header(column)) for column in columns]
-    whole, layouts = _layouts(reading, names, present, tracks.to_numpy())
+    whole, layouts = _layouts(reading, names, present)
     reading.skip("segments with a missing feature", int((~whole).sum()))
     features = pa.ListArray.from_arrays(offsets_of(present.sum(axis=1)), values[present])
     segments = table(
@@ -114,6 +113,6 @@ def read_segments(reading: Reading) -> Batch:
     return {
         "artists": people.table(),
         "tracks": table("tracks", title=titles.take(firsts), audio=audio.take(firsts)),
-        "credits": table("credits", track=pa.arange(0, len(firsts)), artist=artists.take(firsts)),
+        "credits": table("credits", track=pa.arange(0, len(firsts)), artist=artists),
         "segments": segments.filter(pa.array(whole)),
     }

@@ -1,9 +1,12 @@
 """Tags: columns that list genres, or a row for each tag with its kind and weight."""
 
+import unicodedata
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from bandkin.sources.records import table
+from bandkin.sources.tables.cells import map_distinct
 from bandkin.sources.tables.reading import Reading
 
 
@@ -17,7 +20,8 @@ def keep_weighted(reading: Reading) -> pa.Array:
 
 def row_kinds(reading: Reading) -> pa.Array:
     """What each row's tag or link is said to be, in lower case."""
-    return pc.utf8_lower(reading.text("kind" if reading.has("kind") else "type"))
+    kinds = reading.text("kind" if reading.has("kind") else "type")
+    return map_distinct(kinds, lambda kind: unicodedata.normalize("NFKC", kind).lower().rstrip("."))
 
 
 def listed_genres(reading: Reading, kind: str, owner: str, owners: pa.Array) -> pa.Table:

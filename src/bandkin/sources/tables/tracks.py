@@ -2,37 +2,39 @@
 
 import hashlib
 from collections import defaultdict
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from bandkin.names.identity import exact_key
-from bandkin.names.songs import title_key
+from bandkin.names.songs import TRACK_ID, title_key
 from bandkin.sources.records import Batch, table
-from bandkin.sources.tables.cells import NO_VALUE, one_line, plain_text, unguarded
+from bandkin.sources.tables.cells import NO_VALUE, map_distinct, one_line, plain_text, unguarded
 from bandkin.sources.tables.credits import read_credits
 from bandkin.sources.tables.features import long_table, read_features, track_seconds
 from bandkin.sources.tables.grid import as_text, matches, without
-from bandkin.sources.tables.people import People
+from bandkin.sources.tables.metrics import artist_metrics_of_tracks
+from bandkin.sources.tables.people import People, row_ids
 from bandkin.sources.tables.reading import Reading
 from bandkin.sources.tables.tags import listed_genres
-
-_TRACK_ID = (
-    r"^(?:spotify:track:|\S*open\.spotify\.com/(?:intl-\w+/)?track/)?"
-    r"(?P<id>[0-9A-Za-z]{22})(?:\?\S*)?$"
-)
 
 
 def _uris(reading: Reading) -> pa.Array:
     uris = pa.nulls(len(reading), pa.string())
     for role in ("uri", "spotify", "id", "link"):
         for column in reading.roles.get(role, []):
-            ids = pc.extract_regex(plain_text(reading.grid, column), _TRACK_ID).flatten()[0]
+            ids = pc.extract_regex(plain_text(reading.grid, column), TRACK_ID).flatten()[0]
             if ids.null_count < len(ids):
                 reading.used.add(column)
                 uris = pc.coalesce(uris, pc.binary_join_element_wise("spotify:track", ids, ":"))
     return uris
+
+
+def _paths(reading: Reading) -> pa.Array:
+    """The tracks' music files. A relative path starts from the table's folder."""
+    folder = Path(reading.grid.file).absolute().parent
+    return map_distinct(reading.plain("path"), lambda path: str(folder / path))
 
 
 def _lyrics(reading: Reading) -> pa.Array:
@@ -79,11 +81,11 @@ def _titles_for_lyrics(artists: pa.Array, titles: pa.Array, lyrics: pa.Array) ->
 
 
 def _playlists(reading: Reading, tracks: pa.Array) -> pa.Table:
-    """The playlists that a column names or, in an archive of several exports, the file's name."""
+    """The playlists that a column names or, among several tables of tracks, this one's name."""
     if reading.has("playlist"):
         rows, names = reading.items(reading.column("playlist"), joints="", names=True)
         tracks = tracks.take(rows)
-    elif reading.grid.part:
+    elif reading.has_siblings:
         part = reading.grid.part
         names = pa.repeat(PurePath(part).stem if reading.grid.separator else part, len(tracks))
     else:
@@ -113,11 +115,12 @@ def _credited_tracks(reading: Reading, people: People, exported: bool) -> pa.Tab
         pc.not_equal(pc.pairwise_diff(titles), 0).fill_null(True),
     )
     tracks = pc.subtract(pc.cumulative_sum(starts.cast(pa.int64())), 1)
-    everything = reading.grid
     credited = reading.text("artist").is_valid()
-    reading.grid = everything.where(credited)
-    _, artists = read_credits(reading, people)
-    reading.grid = everything.where(starts)
+    ids = {
+        scheme: found.filter(credited) for scheme, found in row_ids(reading, "artist_id").items()
+    }
+    artists = people.add(reading.text("artist").drop_null(), "named", ids)
+    reading.grid = reading.grid.where(starts)
     return table("credits", track=tracks.filter(credited), artist=artists)
 
 
@@ -141,6 +144,7 @@ def read_tracks(reading: Reading) -> Batch:
         titles = _titles_for_lyrics(reading.text("artist").fill_null(""), titles, lyrics)
     dated = "date" if reading.key("date") == "date" and reading.kind == "lyrics" else "year"
     batch = {
+        "metrics": artist_metrics_of_tracks(reading, people),
         "artists": people.table(),
         "credits": credits,
         "tracks": table(
@@ -150,7 +154,7 @@ def read_tracks(reading: Reading) -> Batch:
             uri=_uris(reading),
             isrc=reading.text("isrc"),
             audio=reading.plain("audio") if exported else None,
-            path=reading.plain("path"),
+            path=_paths(reading),
             year=reading.years("year" if reading.has("year") else dated),
             popularity=reading.number("popularity", small=True),
             seconds=reading.number("seconds") if exported else track_seconds(reading),
@@ -164,7 +168,7 @@ def read_tracks(reading: Reading) -> Batch:
     if not features and reading.kind == "tracks":
         reading.understood.append(
             "It has no audio features, which `clusters tracks` and most playlists need. "
-            "`bandkin fetch` can add them to tracks that have Spotify URIs."
+            "Import the music itself, or try `bandkin fetch spotify` if your app is given them."
         )
     return batch | {
         "track_features": long_table("track_features", "feature", features, track=tracks)

@@ -1,0 +1,1 @@
+"""Playlists: tracks like others, radio, a cluster, or a journey."""

@@ -1,0 +1,145 @@
+"""From what a user types, or lists in a file, to tracks."""
+
+import os
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from bandkin.arrays import Array
+from bandkin.errors import InputError
+from bandkin.index import lookup
+from bandkin.index.snapshot import Index
+from bandkin.names.credits import split_credit
+from bandkin.names.identity import tidy
+from bandkin.names.songs import song_key, title_key, track_uri
+from bandkin.store.facts import Facts
+
+_DASH = re.compile(r" [-–—] ")
+_BY = re.compile(r" by ")
+_CHOICES = 8
+
+
+@dataclass(frozen=True, eq=False)
+class TrackKeys:
+    """A checksum of each track's song, URI and path, so that finding one reads little text."""
+
+    songs: Array
+    uris: Array
+    paths: Array
+
+
+def _checksum(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace"))
+
+
+def _keys(index: Index) -> TrackKeys:
+    def build() -> TrackKeys:
+        tracks = index.facts.tracks
+        columns = (map(song_key, tracks.titles), tracks.uris, tracks.paths)
+        return TrackKeys(*(np.fromiter(map(_checksum, texts), np.uint32) for texts in columns))
+
+    return index.derived("track titles", TrackKeys, build, needs=("tracks",))
+
+
+def credited(facts: Facts, track: int) -> list[int]:
+    return facts.tracks.credits.row(track)[0].tolist()
+
+
+def byline(facts: Facts, track: int) -> str:
+    return "; ".join(facts.artists.names[artist] for artist in credited(facts, track))
+
+
+def label(facts: Facts, track: int) -> str:
+    """The track as "Artist - Title", which `find_track` takes."""
+    main = [facts.artists.handle(artist) for artist in credited(facts, track)[:1]]
+    return " - ".join([*main, facts.tracks.titles[track]])
+
+
+def versions(index: Index, title: str, credit: str = "") -> list[int]:
+    """Every version of a song, by any artist of the credit if there is one."""
+    facts, key = index.facts, song_key(title)
+    alike = np.flatnonzero(_keys(index).songs == _checksum(key)).tolist()
+    found = [track for track in alike if song_key(facts.tracks.titles[track]) == key]
+    if not found or not credit:
+        return found
+    names = split_credit(credit, lambda name: bool(lookup.matches(facts.artists, name)))
+    artists = {artist for name in names for artist in lookup.matches(facts.artists, name)}
+    return [track for track in found if artists.intersection(credited(facts, track))]
+
+
+def _readings(text: str) -> Iterator[tuple[str, str]]:
+    """Each way to take the text as a title and a credit, likeliest first."""
+    dashes = [(text[: at.start()], text[at.end() :]) for at in _DASH.finditer(text)]
+    yield from ((title, credit) for credit, title in dashes)
+    yield from dashes
+    yield from ((text[: at.start()], text[at.end() :]) for at in _BY.finditer(text))
+    yield text, ""
+
+
+def _addressed(index: Index, text: str) -> list[int]:
+    """The tracks that have this Spotify address or this file."""
+    tracks, keys = index.facts.tracks, _keys(index)
+    path = Path(os.path.expanduser(text.replace("\0", "")))  # noqa: PTH111
+    for wanted, texts, checksums in (
+        (track_uri(text), tracks.uris, keys.uris),
+        (str(path.absolute()), tracks.paths, keys.paths),
+        (os.path.realpath(path), tracks.paths, keys.paths),
+    ):
+        alike = np.flatnonzero(checksums == _checksum(wanted)).tolist() if wanted else []
+        if found := [track for track in alike if texts[track] == wanted]:
+            return found
+    return []
+
+
+def matching_tracks(index: Index, text: str) -> list[int]:
+    """The tracks that a title, "Artist - Title", a Spotify address or a file's path names.
+
+    Other versions of the song count only if none has exactly that title.
+    """
+    if found := _addressed(index, text):
+        return found
+    titles = index.facts.tracks.titles
+    for title, credit in _readings(tidy(text)):
+        if found := versions(index, title, credit):
+            return [at for at in found if title_key(titles[at]) == title_key(title)] or found
+    return []
+
+
+def _not_found(facts: Facts, text: str) -> InputError:
+    from rapidfuzz import fuzz, process
+
+    titles = list(facts.tracks.titles)
+    near = [
+        (score, track)
+        for title in {title for title, _ in _readings(text)}
+        for _, score, track in process.extract(
+            title, titles, scorer=fuzz.ratio, processor=song_key, limit=3, score_cutoff=75
+        )
+    ]
+    choices = dict.fromkeys(f'"{label(facts, track)}"' for _, track in sorted(near)[::-1][:3])
+    remedy = (
+        f"Did you mean {' or '.join(choices)}?"
+        if choices
+        else 'Give it as "Artist - Title", or see the tracks with `bandkin export tracks`.'
+    )
+    return InputError(f'There is no track "{text}" in the catalogue. {remedy}')
+
+
+def find_track(index: Index, text: str) -> list[int]:
+    """The recordings of the one song that `text` means, best known first."""
+    facts = index.facts
+    found = matching_tracks(index, text)
+    if not found:
+        raise _not_found(facts, text)
+    popularity = np.nan_to_num(facts.tracks.popularity[found], nan=-1)
+    found = [found[at] for at in np.argsort(-popularity, kind="stable")]
+    artists = [set(credited(facts, track)) for track in found]
+    if len(found) > 1 and any(artists) and not set.intersection(*artists):
+        choices = list(dict.fromkeys(label(facts, track) for track in found))
+        listing = "".join(f"\n  {choice}" for choice in choices[:_CHOICES])
+        raise InputError(f'{len(choices)} songs are called "{text}". Give one such as:{listing}')
+    return found

@@ -1,0 +1,151 @@
+"""What becomes of the columns of tables about artists."""
+
+import datetime
+
+import pytest
+
+SPOTIFY = "4Z8W4fKeB5YxbusRsdQVPb"
+MBID = "a74b1b7f-71a5-4011-9441-d0b5e4122711"
+
+
+def test_one_table_feeds_tags_metrics_attributes_and_links(read):
+    table = read(
+        "#,Band,Genre 1,Genre 2,Monthly Listeners,YouTubeViews,Country,Formed,Year,AKA,"
+        "Similar Artists,Notes\n"
+        '1,Low,slowcore,indie,1.2K,9,us,1993–2022,2020,"Lo, The; L","Ida, Codeine",call\n'
+    )
+    assert table.rows("artists", "name", "role")[0] == ("Low", "listed")
+    assert table.rows("tags", "tag") == ["slowcore", "indie"]
+    assert dict(table.rows("metrics", "metric", "value")) == {
+        "monthly_listeners": 1200,
+        "youtube_views": 9,
+    }
+    assert dict(table.rows("attributes", "attribute", "value")) == {
+        "country": "US",
+        "start_year": "1993",
+    }
+    assert table.rows("aliases", "alias") == ["Lo, The", "L"]
+    assert table.rows("links", "target", "kind") == [("Ida", "similar"), ("Codeine", "similar")]
+    assert "Not used: #, Year, Notes." in table.summary
+
+
+@pytest.mark.parametrize(
+    ("cell", "tags"),
+    [
+        ("pop, r&b", ["pop", "r&b"]),
+        ("pop|r&b|", ["pop", "r&b"]),
+        ("pop / hip-hop/rap", ["pop", "hip-hop/rap"]),
+        ("Folk, World, & Country; pop", ["Folk, World, & Country", "pop"]),
+        ("['pop', 'a, b']", ["pop", "a, b"]),
+        ("['pop' 'rap']", ["pop", "rap"]),
+        ("['pop', \"children's music\"]", ["pop", "children's music"]),
+        ('["pop","m\\u00fasica"]', ["pop", "música"]),
+        ('[{"name": "pop", "count": 3}]', ["pop"]),
+        ("[pop, rap]", ["pop", "rap"]),
+        ("{pop,rap}", ["pop", "rap"]),
+        ("art\xa0pop, \x1b[1mrap\x1b[0m", ["art pop", "rap"]),
+        *((nothing, []) for nothing in ("[]", "N/A", "nan", "-", "undefined")),
+    ],
+)
+def test_lists_of_genres(read, cell, tags):
+    assert (
+        read('artist,genres\nA,"{}"\n'.format(cell.replace('"', '""'))).rows("tags", "tag") == tags
+    )
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "scheme", "value"),
+    [
+        ("ID", SPOTIFY, "spotify", SPOTIFY),
+        ("ID", MBID.upper(), "mbid", MBID),
+        ("url", f"https://open.spotify.com/artist/{SPOTIFY}?si=1", "spotify", SPOTIFY),
+        ("artist_id", "wikipedia:Low (band)", "wikipedia", "Low (band)"),
+        ("Wikipedia", "Low_(band)", "wikipedia", "Low (band)"),
+        ("wikidata", "Q42", "wikidata", "Q42"),
+        ("id", "17", "spotify", None),
+    ],
+)
+def test_ids_are_known_by_header_or_form(read, header, cell, scheme, value):
+    table = read(f"name,{header}\nLow,{cell}\n")
+    assert table.rows("artists", scheme) == [value]
+    assert table.rows("metrics", "metric") == []
+
+
+def test_a_platforms_name_over_numbers_is_a_metric(read):
+    assert read("artist,Spotify,YouTube\nA,5,6\n").rows("metrics", "metric") == [
+        "spotify",
+        "youtube",
+    ]
+
+
+def test_total_is_a_band_unless_it_adds_up(read):
+    assert read("artist,fans\nA,10\nB,30\nTotal,7\n").names == ["A", "B", "Total"]
+    assert read("artist,fans\nA,10\nB,30\nTotal,40\n").skipped == {"rows of totals": 1}
+
+
+def test_a_row_for_each_tag(read):
+    table = read(
+        'artist,tag,kind,weight\nA,"From Austin, Texas",Category,2\nA,pop,,\nB,x,,0\n,y,,\n'
+    )
+    assert table.rows("tags", "artist", "tag", "kind", "weight") == [
+        ("A", "From Austin, Texas", "category", 2),
+        ("A", "pop", None, None),
+    ]
+    assert table.skipped == {"rows with no artist": 1, "rows whose weight is 0 or less": 1}
+
+
+def test_a_count_beside_one_genre_is_its_weight_and_beside_a_list_a_metric(read):
+    assert read("artist,genre,count\nA,pop,3\n").rows("tags", "weight") == [3]
+    assert read("artist,genres,count\nA,pop,3\n").metric("count") == [3]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "weight"),
+    [
+        ("source,target\nA,B\n", None, None),
+        ("Weight,To,From,Type\n2,B,A,Member\n", "member", 2),
+        ("Source,Target,Type\nA,B,Undirected\n", None, None),
+        ("artist,rank,similar,score\nA,1,B,0.5\n", "similar", 0.5),
+    ],
+)
+def test_links(read, text, kind, weight):
+    table = read(text)
+    assert table.rows("links", "source", "target", "kind", "weight") == [("A", "B", kind, weight)]
+    assert table.rows("metrics", "metric") == []
+
+
+def test_a_row_for_each_reading(read):
+    table = read("artist,metric,value,date\nA,Monthly Listeners,5,2024-01-31\nA,fans,,\n")
+    assert table.rows("metrics", "metric", "value", "date") == [
+        ("monthly_listeners", 5, datetime.date(2024, 1, 31))
+    ]
+
+
+def test_years_date_the_rows_of_a_history(read):
+    dates = read("artist,year,fans\nA,2020,1\nA,2021,2\n").rows("metrics", "date")
+    assert [date.year for date in dates] == [2020, 2021]
+
+
+def test_only_known_or_named_columns_are_features(read):
+    text = "index,artist,energy,grit,swing,year\n0,A,0.5,3,4,1999\n"
+    assert read(text).rows("artist_features", "feature") == ["energy"]
+    table = read(text, columns={"feature": "grit,Swing"})
+    assert table.rows("artist_features", "feature") == ["energy", "grit", "swing"]
+    assert table.rows("metrics", "metric") == []
+
+
+def test_columns_can_be_named(read):
+    columns = {"artist": "Who", "genre": "Sound, roughly", "followers": "N", "ignore": "Fee"}
+    table = read('Who,"Sound, roughly",N,Fee\nA,pop,3,100\n', columns=columns)
+    assert table.rows("tags", "artist", "tag") == [("A", "pop")]
+    assert table.rows("metrics", "metric", "value") == [("followers", 3)]
+
+
+def test_only_a_formula_guard_loses_its_apostrophe(read):
+    assert read("artist\n'=LOVE\n'+/-\n''@x\n'Til Tuesday\n").names == [
+        "=LOVE",
+        "+/-",
+        "'@x",
+        "'Til Tuesday",
+    ]
+    assert read('[{"artist": "\'=x"}]').names == ["'=x"]
