@@ -51,7 +51,7 @@ def confusion_figure(result: LyricsEvaluation, method: str | None = None) -> go.
         for artist, row in zip(names, counts, strict=True)
     ]
     heatmap = go.Heatmap(
-        z=np.where(counts > 0, shares, None).tolist(),
+        z=[[share or None for share in row] for row in shares.tolist()],
         text=np.where(counts > 0, counts.astype(str), "").tolist(),
         texttemplate="%{text}" if len(names) <= _MOST_WITH_NUMBERS else None,
         hovertext=hovers,

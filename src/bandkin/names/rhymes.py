@@ -11,9 +11,9 @@ _RESPELLINGS = [
     (re.compile(spelling), sound)
     for spelling, sound in [
         (r"eigh|a[iy]|ey$", "A"),
-        (r"igh|[iy]e$|^[^aeiouyAEIOU]*[iy]$|Y", "I"),
+        (r"igh|(?:i|e?y)e$|^[^aeiouyAEIOU]*[iy]$|Y", "I"),
         (r"e[ae]|ie|^(?:[bmw]|s?h)e$|(?<=[^aeiou])y$", "E"),
-        (r"oo|ew|ue$|ou$|^[dt]o$|^shoe$", "U"),
+        (r"oo|ew|ue$|y?ou$|^(?:d|t|wh)o$|(?<=thr)ough|(?<=sh)oe$", "U"),
         (r"oa|o[ew]?$", "O"),
         (r"ing$", "in"),
         (r"ck", "k"),

@@ -16,10 +16,12 @@ from bandkin.analysis.lyrics.song import Song
 from bandkin.arrays import Array
 from bandkin.names.lyrics import is_unspaced, words
 
-# The blend's usual and least weights, for: the ridge score, likeness to the artist's profile, the
+# The blend's usual weights, for: the ridge score, likeness to the artist's profile, the
 # artist's name in the text, and the logarithm of the artist's number of songs.
 _USUAL_BLEND = np.array([0.8, 1.2, 2.0, 0.0])
-_LEAST_BLEND = np.array([0.2, 0.0, 0.0, -3.0])
+# Among a handful of songs, leaving one out tilts the scores against its artist. So the ridge score
+# has a least weight, which fades beyond this many songs.
+_HANDFUL = 10
 # With fewer songs an artist than this, leaving one out changes too much for profiles to hold.
 _FEWEST_PROFILE_SONGS = 4
 # Profiles and the blend are fitted to about this many songs, but at least so many of each artist.
@@ -78,12 +80,12 @@ class Model:
         scores = self.ridge.scores([song.keys for song in songs])
         likeness = self.profiles.likeness(scores, np.array([song.style for song in songs]))
         mentions = self.mentions.found_in(songs, len(self.log_songs))
-        logits = _stacked(scores, likeness, mentions, self.log_songs) @ self.blend
+        leads = scores - self.profiles.score_means
+        logits = _stacked(leads, likeness, mentions, self.log_songs) @ self.blend
         known, total = _known_words(self.ridge.vocabulary, songs, trained_on=False)
         logits *= np.minimum(known / self.usual_words, 1)[:, None] ** _SHORT_POWER
         unfamiliar = known < self.least_familiarity * total
-        leads = (scores - self.profiles.score_means).max(axis=1)
-        return Verdicts(softmax(logits), unfamiliar | (leads < self.least_lead))
+        return Verdicts(softmax(logits), unfamiliar | (leads.max(axis=1) < self.least_lead))
 
     def evidence(self, song: Song, artists: Array) -> tuple[Array, Array]:
         keys, pulls = self.ridge.contributions(song.keys, artists)
@@ -105,7 +107,8 @@ def _known_words(vocabulary: Vocabulary, songs: Sequence[Song], *, trained_on: b
     spreads = (
         vocabulary.find(song.keys[families_of(song.keys) == Family.WORD])[1] for song in songs
     )
-    return np.array([((spread > trained_on).sum(), len(spread)) for spread in spreads]).T
+    # Every text has a line end, which is no word.
+    return np.array([((spread > trained_on).sum(), len(spread)) for spread in spreads]).T - 1
 
 
 def some_of_each(artists: Array, most: int, *, last: Array | None = None) -> Array:
@@ -117,7 +120,10 @@ def some_of_each(artists: Array, most: int, *, last: Array | None = None) -> Arr
     return order[places < most]
 
 
-def _fit_blend(evidence: Array, artists: Array, weights: Array, with_profiles: bool) -> Array:
+def _fit_blend(
+    evidence: Array, artists: Array, weights: Array, rivals: Array, with_profiles: bool
+) -> Array:
+    """The likeliest blend near the usual one, if each song must go to one of the `rivals`."""
     from scipy.optimize import minimize
 
     scales = np.ones(len(_USUAL_BLEND))
@@ -128,14 +134,14 @@ def _fit_blend(evidence: Array, artists: Array, weights: Array, with_profiles: b
     flat = evidence.reshape(-1, len(scales))
 
     def loss(blend: Array) -> tuple[float, Array]:
-        chances = softmax((flat @ blend).reshape(len(artists), -1))
+        chances = softmax(np.where(rivals, (flat @ blend).reshape(len(artists), -1), -np.inf))
         surprise = -np.log(chances[np.arange(len(artists)), artists] + _TINY)
         gap = blend - _USUAL_BLEND
         slope = (chances * weights[:, None]).ravel() @ flat - weights @ own + gap
         return weights @ surprise + gap @ gap / 2, slope
 
-    most = [None, None if with_profiles else 0, None, None]
-    bounds = list(zip(_LEAST_BLEND, most, strict=True))
+    least = min(_HANDFUL / len(artists), _USUAL_BLEND[0])
+    bounds = [(least, None), (0, None if with_profiles else 0), (0, None), (None, None)]
     return minimize(loss, _USUAL_BLEND, jac=True, method="L-BFGS-B", bounds=bounds).x / scales
 
 
@@ -151,15 +157,17 @@ def fit_model(songs: Sequence[Song], artists: Array, names: Sequence[str]) -> Mo
     scores = ridge.held_out_scores(keys, sample)
     profiles, likeness = fit_profiles(scores, np.array([song.style for song in sampled]), labels)
     mentions, log_songs = SelfMentions.of(names, ridge.vocabulary), np.log(sizes, dtype=np.float32)
-    evidence = _stacked(scores, likeness, mentions.found_in(sampled, len(names)), log_songs)
-    # An only song cannot be told from nothing, so it says nothing about the blend.
-    tells = ~is_version[sample] & (sizes[labels] > 1)
-    weights = tells * sizes[labels] / np.bincount(labels)[labels]
+    leads = scores - profiles.score_means
+    evidence = _stacked(leads, likeness, mentions.found_in(sampled, len(names)), log_songs)
     with_profiles = len(songs) >= _FEWEST_PROFILE_SONGS * len(names)
-    blend = _fit_blend(evidence, labels, weights, with_profiles)
+    # Leaving out an only song leaves nothing, so such artists say nothing about the blend.
+    has_more = sizes > 1
+    tells = has_more[labels] & ~is_version[sample]
+    weights = tells * sizes[labels] / np.bincount(labels)[labels]
+    rivals = has_more if has_more.any() else ~has_more
+    blend = _fit_blend(evidence, labels, weights, rivals, with_profiles)
 
     known, total = _known_words(ridge.vocabulary, sampled, trained_on=True)
-    leads = (scores - profiles.score_means).max(axis=1)
     return Model(
         ridge,
         profiles,
@@ -169,5 +177,7 @@ def fit_model(songs: Sequence[Song], artists: Array, names: Sequence[str]) -> Mo
         usual_words=max(float(np.quantile(known, _SHORT_QUANTILE)), 1),
         least_familiarity=_FAMILIARITY_MARGIN
         * float(np.quantile(known / total, _STRANGE_QUANTILE)),
-        least_lead=float(np.quantile(leads, _STRANGE_QUANTILE)) if with_profiles else 0.0,
+        least_lead=float(np.quantile(leads.max(axis=1), _STRANGE_QUANTILE))
+        if with_profiles
+        else 0.0,
     )

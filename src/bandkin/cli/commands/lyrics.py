@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from bandkin.cli.output import FormatOption, PlotOption, open_catalog, save_plot, show
+from bandkin.results import Tabular
 
 _METHODS = "default, or RapNet's forest, svm or network"
 
@@ -75,8 +76,12 @@ def evaluate_lyrics(
     Example: bandkin evaluate lyrics --method default --plot confusion.html
     """
     result = open_catalog(ctx).evaluate_lyrics(methods=method or (), by_album=by_album, grid=grid)
-    details = {Detail.artists: result.by_artist, Detail.mistakes: result.mistakes}
-    show(ctx, result if detail is Detail.summary else details[detail], format)
+    details: dict[Detail, Tabular] = {
+        Detail.summary: result,
+        Detail.artists: result.by_artist,
+        Detail.mistakes: result.mistakes,
+    }
+    show(ctx, details[detail], format)
     if plot:
         from bandkin.charts.lyrics import confusion_figure
         from bandkin.charts.page import page

@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+from verses import verse
+
+from bandkin.analysis.lyrics.evaluation import calibration_error
+from bandkin.analysis.lyrics.model import fit_model
+from bandkin.analysis.lyrics.ridge import fit_ridge
+from bandkin.analysis.lyrics.song import Song
+
+NAMES = ["Mona", "Fen", "Owl", "Reed"]
+
+
+def sing(numbers, habit):
+    songs = [Song(verse(name, number, habit=habit)) for name in NAMES for number in numbers]
+    return songs, np.repeat(np.arange(len(NAMES)), len(numbers))
+
+
+def test_held_out_scores_equal_those_of_a_ridge_solved_without_the_song():
+    songs, artists = sing(range(4), 0.3)
+    keys = [song.keys for song in songs]
+    ridge = fit_ridge(keys, artists)
+    rows = np.zeros((len(songs), len(ridge.vocabulary.keys)))
+    for row, song in zip(rows, keys, strict=True):
+        columns, values = ridge.vocabulary.vector(song, trained_on=True)
+        row[columns] = values
+    kernel = rows @ rows.T + 1
+    np.fill_diagonal(kernel, 2.2)
+    expected = kernel[0, 1:] @ np.linalg.solve(kernel[1:, 1:], np.eye(4)[artists[1:]])
+    assert ridge.held_out_scores(keys, np.array([0]))[0] == pytest.approx(expected, abs=1e-3)
+
+
+def test_shards_learn_and_their_held_out_scores_are_like_those_of_new_songs():
+    (songs, artists), (new, answers) = sing(range(30), 0.3), sing(range(30, 60), 0.3)
+    keys = [song.keys for song in songs]
+    ridge = fit_ridge(keys, artists, shard_songs=40)
+    scores, everyone = ridge.scores([song.keys for song in new]), np.arange(len(songs))
+    assert (scores.argmax(axis=1) == answers).mean() > 0.95
+    held_out = ridge.held_out_scores(keys, everyone)[everyone, artists]
+    assert held_out.mean() == pytest.approx(scores[everyone, answers].mean(), abs=0.03)
+
+
+@pytest.mark.parametrize("habit", [0, 0.06])
+def test_confidence_matches_accuracy_where_artists_are_hard_to_tell_apart(habit):
+    model = fit_model(*sing(range(60), habit), NAMES)
+    new, answers = sing(range(60, 160), habit)
+    chances = model.judge(new).probabilities
+    accuracy = (chances.argmax(axis=1) == answers).mean()
+    assert accuracy < 0.9
+    assert chances.max(axis=1).mean() == pytest.approx(accuracy, abs=0.1)
+
+
+def test_calibration_error_of_a_known_case():
+    confidence, right = np.array([0.95, 0.95, 0.5, 0.5]), np.array([True, False, True, False])
+    assert calibration_error(confidence, right) == pytest.approx(0.225)
