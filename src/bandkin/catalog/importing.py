@@ -71,7 +71,7 @@ class ImportingMethods(GraphMethods):
         delivered: list[pa.Table] = []
         context = ReadContext(self._cache, partial(self._known, delivered))
         # Every path is checked before the first is read.
-        distinct = dict.fromkeys(map(os.fspath, paths))
+        distinct = dict.fromkeys(os.fspath(path) for path in paths)
         readers = [read_path(path, options, context) for path in distinct]
         return self._store(_noting_artists(chain.from_iterable(readers), delivered))
 

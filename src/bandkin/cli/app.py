@@ -79,7 +79,8 @@ class _LazyCommands(Mapping[str, Any]):
 
 class _Root(TyperGroup):
     def __init__(self, **settings: Any) -> None:
-        super().__init__(**settings | {"commands": _LazyCommands(COMMANDS)})
+        settings["commands"] = _LazyCommands(COMMANDS)
+        super().__init__(**settings)
 
 
 app = typer.Typer(

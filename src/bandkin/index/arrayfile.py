@@ -79,7 +79,7 @@ def load(path: Path, kind: type[T]) -> T | None:
         body = np.frombuffer(mapped, np.uint8, offset=body_start)
         if len(body) != header["size"]:
             return None
-        if modified != header["written"] and zlib.crc32(body) != header["crc"]:
+        if modified != header["written"] and zlib.crc32(body.data) != header["crc"]:
             return None
         return _restore(header["tree"], kind, body)
     except (FileNotFoundError, ValueError, KeyError, TypeError):

@@ -133,7 +133,8 @@ def join_mentions(
     for first, second in same:
         joiner.join(first, second)
 
-    loose, doubtful = [], set()
+    loose = []
+    doubtful: set[str] = set()
     names = {mention.name for mention in mentions}
     for stage, key in enumerate(KEYS):
         keys = {name: key(name) for name in names}
