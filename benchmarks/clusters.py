@@ -184,7 +184,7 @@ def _at_scale(setup: Setup) -> Iterator[Figure]:
         f"k-means of {rows.shape[0]:,} tagged artists, k = {k}",
         f"{ours.seconds:.2f} s (inertia {ours.result / peer.result - 1:+.2%})",
         f"KMeans {peer.seconds:.1f} s",
-        f"{peer.seconds / ours.seconds:.0f}× ({peer.cpu_seconds / ours.cpu_seconds:.0f}× in CPU time)",
+        f"{peer.seconds / ours.seconds:.0f}× ({peer.cpu_seconds / ours.cpu_seconds:.0f}× in CPU)",
     )
 
 

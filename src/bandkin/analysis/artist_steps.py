@@ -30,6 +30,7 @@ _LEAST_WORD_FIT = 0.2
 # "Finnish death metal" is metal before it is Finnish.
 _LAST_WORD_WEIGHT = 2.0
 _VIEW_DIMENSIONS = 48
+_CHUNK_ROWS = 10_000
 
 
 def default_k(artists: int) -> int:
@@ -63,8 +64,17 @@ def _nearest(rows: Any, centres: Any) -> tuple[Array, Array]:
     """Each unit row's nearest centre by cosine, and that cosine."""
     if not centres.shape[0]:
         return np.zeros(rows.shape[0], int), np.zeros(rows.shape[0])
-    cosines = rows @ unit_rows(centres).T
-    return cosines.argmax(axis=1), cosines.max(axis=1).toarray()
+    columns, nearest, cosines = unit_rows(centres).T.tocsr(), [], []
+    for start in range(0, rows.shape[0], _CHUNK_ROWS):
+        scores = (rows[start : start + _CHUNK_ROWS] @ columns).toarray()
+        nearest.append(scores.argmax(axis=1))
+        cosines.append(scores.max(axis=1))
+    return np.concatenate(nearest), np.concatenate(cosines)
+
+
+def _total_fit(rows: Any, labels: Array) -> float:
+    """The sum of all unit rows' cosines with their clusters."""
+    return float(np.sqrt(cluster_sums(rows, labels).power(2).sum(axis=1)).sum())
 
 
 def _by_genres(rows: Any, words: Any, k: int, recipe: Recipe) -> tuple[Array, Array]:
@@ -82,13 +92,16 @@ def _by_genres(rows: Any, words: Any, k: int, recipe: Recipe) -> tuple[Array, Ar
     apart = (fits < _LEAST_WORD_FIT) | recipe.plain
     if recipe.k is not None:
         apart[np.argsort(fits, kind="stable")[:free]] = True
-    share = round(k * apart.sum() / len(labels))
-    if recipe.k is None:
-        slots = max(share, 1)
-    else:
-        slots = max(free, min(max(share, int(k >= 10 and apart.any())), k - 1))
-        if slots > free:
-            labels[~odd] = _fit(rows[~odd], k - slots, recipe)
+    slots = max(round(k * apart.sum() / len(labels)), int(apart.any()))
+    if recipe.k is not None and (slots := max(free, min(slots, k - 1))) > free:
+        fewer = _fit(rows[~odd], k - slots, recipe)
+        cost = _total_fit(rows, labels) - _total_fit(rows[~odd], fewer)
+        gain = np.linalg.norm(odd_words[apart].sum(axis=0)) - fits[apart].sum()
+        # A handful of odd artists is not worth merging two good clusters for.
+        if slots == 1 and gain < cost:
+            slots = 0
+        else:
+            labels[~odd] = fewer
             nearest, _ = _nearest(odd_words, cluster_sums(words, labels))
     if slots and apart.any():
         nearest[apart] = labels.max() + 1 + _fit(odd_words[apart], slots, recipe)
@@ -126,9 +139,7 @@ def _profiles(genres: Any, views: list[View], recipe: Recipe) -> Any:
     # A tag that hardly anybody shares is often a slip, and should not drown the others.
     counts = np.bincount(rows.indices, minlength=rows.shape[1])
     rows.data *= (counts / (counts + np.sqrt(has_entries(rows).sum()) / 8 + 1e-9))[rows.indices]
-    rows = with_neighbours(weighted(rows, tfidf=recipe.tfidf), views)
-    # With square roots, cosine becomes Bhattacharyya's coefficient, which no one genre dominates.
-    return rows.sqrt()
+    return with_neighbours(weighted(rows, tfidf=recipe.tfidf), views)
 
 
 def place(facts: Facts, views: list[View], recipe: Recipe) -> tuple[Array, Array, Any]:

@@ -15,8 +15,9 @@ _LEAST_TAGGED = 0.1
 _GENRES_PER_COLUMN, _GENRES_PER_ARTIST = 10, 24
 _CHUNK_ROWS = 20_000
 _NEIGHBOURS, _CANDIDATES = 10, 10_000
-# Neighbours together weigh less than an artist's own genres, whose row has length 1.
-_GAIN, _MOST_INFLUENCE = 2.0, 0.9
+# Beside an artist's own genres, whose row has length 1, its neighbours' have the length of their
+# agreement times the gain, up to a limit.
+_GAIN, _MOST_INFLUENCE = 2.0, 1.4
 # How many steps genres travel through artists who have none.
 _ROUNDS = 4
 
@@ -76,7 +77,8 @@ def _opinions(views: list[View], rows: Any, asking: Array) -> Any:
         means = find(view, of_members)
         usual = of_members.sum(axis=0) / tagged.sum()
         means.data = np.maximum(means.data - usual[means.indices], 0.05 * means.data)
-        means = scaled_rows(means, view.strength**2 * asking[view.members])
+        # One link or one shared tag must not carry an artist out of its own genres.
+        means = scaled_rows(means, view.strength**4 * asking[view.members])
         places = view.members[row_numbers(means)], means.indices
         total += csr_array((means.data, places), shape=rows.shape)
     return largest_entries(total, _GENRES_PER_ARTIST)
@@ -91,8 +93,9 @@ def with_neighbours(rows: Any, views: list[View]) -> Any:
     sparse = [view for view in views if view.sparse is not None]
     dense = [view for view in views if view.sparse is None]
     opinions = _opinions(sparse, rows, np.ones(rows.shape[0], bool))
-    lengths = np.maximum(np.sqrt(opinions.power(2).sum(axis=1)), 1e-12)
-    rows = unit_rows(rows + scaled_rows(opinions, np.minimum(_GAIN, _MOST_INFLUENCE / lengths)))
+    influence = np.minimum(_GAIN * np.sqrt(opinions.power(2).sum(axis=1)), _MOST_INFLUENCE)
+    # Square roots stop the commonest genre around an artist from drowning the telling ones.
+    rows = unit_rows(rows + scaled_rows(unit_rows(opinions.sqrt()), influence))
     for chosen in [*[sparse] * (_ROUNDS - 1), dense, sparse]:
-        rows += unit_rows(_opinions(chosen, rows, ~has_entries(rows)))
+        rows += unit_rows(_opinions(chosen, rows, ~has_entries(rows)).sqrt())
     return rows

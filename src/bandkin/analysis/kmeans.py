@@ -107,7 +107,7 @@ def _refine(rows: _Rows, centres: Array, k: int, spherical: bool) -> Partition:
         partition, sums, masses = rows.assign(centres)
         filled = masses > 0
         missing = k - int(filled.sum())
-        far = np.flatnonzero(partition.distances > _ROUNDING * rows.norms) if missing else []
+        far = np.flatnonzero(missing and partition.distances > _ROUNDING * rows.norms)
         if not len(far) and previous - partition.inertia <= _TOLERANCE * partition.inertia:
             break
         previous = partition.inertia
@@ -150,7 +150,7 @@ class KMeans:
 
     def _sample(self, k: int, random: np.random.Generator) -> _Rows:
         rows, size = self._rows, max(_SAMPLE_ROWS, _SAMPLE_ROWS_PER_CLUSTER * k)
-        if len(rows) <= 2 * size:
+        if len(rows) <= size:
             return rows
         drawn, counts = np.unique(_draw(rows.weights, size, random), return_counts=True)
         return _Rows(rows.matrix[drawn], counts)

@@ -116,7 +116,7 @@ def _scaled(values: Array, name: str, scaling: str) -> tuple[Array, Array]:
         unit or 1
     )
     clipped = np.clip(scores, *bounds)
-    return clipped, clipped != scores
+    return clipped, ~np.isclose(clipped, scores)
 
 
 def _build(

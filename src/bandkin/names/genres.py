@@ -24,7 +24,7 @@ def _spelled_words(tag: str) -> list[str]:
 def _aliases() -> dict[str, list[str]]:
     """Each spelling in the alias table, run together, and the words that stand for it."""
     table = files("bandkin.names").joinpath("genre_aliases.txt").read_text(encoding="utf-8")
-    aliases = {}
+    aliases: dict[str, list[str]] = {}
     for line in table.splitlines():
         if not line.startswith("#"):
             spellings = [_spelled_words(spelling) for spelling in line.split("=")]
