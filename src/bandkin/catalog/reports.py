@@ -1,7 +1,78 @@
-"""Reports."""
+"""Summaries to look at or to send on."""
 
-from bandkin.catalog.base import CatalogBase
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from bandkin.catalog.base import PathLike
+from bandkin.catalog.browsing import BrowsingMethods
+from bandkin.catalog.genres import GenresMethods
+from bandkin.catalog.maps import MapsMethods
+from bandkin.catalog.similarity import SimilarityMethods
+from bandkin.errors import InputError, MissingDataError
+from bandkin.files import replacing
+from bandkin.index import lookup
+
+if TYPE_CHECKING:
+    from bandkin.analysis.profiles import Profile, Scene
+    from bandkin.results import Table
+
+T = TypeVar("T")
+
+_GENRES_SHOWN, _RELATED_EACH = 4, 4
 
 
-class ReportsMethods(CatalogBase):
-    pass
+def _if_known(ask: Callable[[], T]) -> T | None:
+    try:
+        return ask()
+    except MissingDataError:
+        return None
+
+
+class ReportsMethods(BrowsingMethods, SimilarityMethods, GenresMethods, MapsMethods):
+    def profile(self, artist: str) -> Profile:
+        """An artist's genres, attributes and metrics, and the signals that know of them."""
+        from bandkin.analysis.profiles import profile
+
+        index = self._index()
+        return profile(index, lookup.find(index, artist))
+
+    def scenes(self) -> Table[Scene]:
+        """The clusters of artists, the largest first, with genres and best-known members as lists."""
+        from bandkin.analysis.profiles import scenes
+
+        return scenes(self._index())
+
+    def report(self, artist: str, *, output: PathLike | None = None, n: int = 10) -> str:
+        """One printable HTML page about an artist and the `n` most like them.
+
+        It is also written to `output`, if that is given. It has no script and no file path.
+        """
+        from bandkin.analysis.maps.neighbourhood import MOST_NAMES
+        from bandkin.charts.report import report_page
+
+        path = None if output is None else Path(output).expanduser()
+        if path and (path.is_dir() or not path.parent.is_dir()):
+            raise InputError(f"Cannot write {path}. Name a file in a folder that exists.")
+        profile = self.profile(artist)
+        handle = profile.handle
+        similar = _if_known(lambda: self.similar(handle, n=n)) or []
+        nearby = [row.handle for row in similar[: MOST_NAMES - 1]]
+        page = report_page(
+            profile,
+            similar=similar,
+            spots=self.neighbourhood(handle, *nearby) if nearby else [],
+            among_all=_if_known(lambda: self.peers(handle)),
+            among_similar=_if_known(lambda: self.peers(handle, within="similar")),
+            genres={
+                genre: self.genres(genre, n=_RELATED_EACH)
+                for genre in profile.genres[:_GENRES_SHOWN]
+            },
+            info=self.info(),
+        )
+        if path:
+            with replacing(path) as aside:
+                aside.write_text(page, encoding="utf-8")
+        return page

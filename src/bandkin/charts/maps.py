@@ -16,6 +16,7 @@ _SVG_POINTS = 1_500
 _LEGEND_GROUPS = 2 * len(theme.PALETTE)
 _LABELLED_GROUPS = 300
 _SAMPLE = 300
+_EYE = {"x": 1.05, "y": 1.05, "z": 0.6}
 _SCREE_COMPONENTS, _LOADINGS_SHOWN = 20, 10
 
 
@@ -27,14 +28,14 @@ def _heart(places: Array, spread: float) -> Array:
 
 
 def _group_names(result: Map) -> list[str]:
-    """A name for each group from 0, as short as tells it from the others."""
+    """A short name for each group from 0, which no larger group has if that can be helped."""
     labels = list(result.layout.group_labels)
     if result.of == "artists":
         taken: set[str] = set()
         for at, label in enumerate(labels):
-            parts = label.split(", ") if not label.startswith("around ") else [label]
-            shorter = (", ".join(parts[:count]) for count in range(1, len(parts)))
-            labels[at] = next((name for name in shorter if name not in taken), label)
+            # A label lists genres, the commonest first, or else artists.
+            parts = label.split("; ")[:1] if label.startswith("like ") else label.split(", ")
+            labels[at] = next((part for part in parts if part not in taken), parts[0])
             taken.add(labels[at])
     return ["no cluster" if result.layout.clustered else "no artist", *labels]
 
@@ -62,6 +63,7 @@ def _traces(result: Map, names: list[str]) -> list[dict[str, Any]]:
     deep = result.dimensions == 3
     size = float(np.clip(36 / len(places) ** 0.22, 2.5, 13)) * (0.6 if deep else 1)
     labels = [theme.plain(name, width=60) for name in names]
+    symbols = ("circle", "diamond") if in_legend else ("circle",)
     traces = []
     for key in np.unique(keys).tolist():
         members = np.flatnonzero(keys == key)
@@ -77,7 +79,7 @@ def _traces(result: Map, names: list[str]) -> list[dict[str, Any]]:
             "showlegend": in_legend and len(present) > 1,
             "marker": {
                 "color": theme.colour(key - 1) if key else theme.FAINT,
-                "symbol": "diamond" if key > len(theme.PALETTE) else "circle",
+                "symbol": symbols[max(key - 1, 0) // len(theme.PALETTE) % len(symbols)],
                 "size": size,
                 "opacity": 0.8,
                 "line": {"width": 0},
@@ -123,7 +125,7 @@ def map_figure(result: Map) -> go.Figure:
                 {"title": {"text": ""}} if "visible" in axis else {}
             )
             axis["visible"] = True
-        frame = {"scene": frame | {"aspectmode": "cube"}}
+        frame = {"scene": frame | {"aspectmode": "cube", "camera": {"eye": _EYE}}}
     return theme.figure(
         *_traces(result, names),
         meta={"captions": _captions(result, names), "centroids": not result.layout.clustered},
@@ -154,7 +156,7 @@ def scree_figure(result: Map) -> go.Figure:
         title="Explained variance",
         height=360,
         hovermode="x",
-        xaxis={"title": "Component", "dtick": 1},
+        xaxis={"title": "Component", "tickvals": numbers},
         yaxis={"tickformat": ".0%", "hoverformat": ".1%"},
         legend={"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"},
     )
@@ -164,11 +166,13 @@ def loadings_figure(result: Map) -> go.Figure:
     titles = _axis_titles(result)
     figure = theme.figure(
         title="Loadings: each feature's correlation with the axes",
-        height=100 + 290 * len(titles),
+        height=140 + 300 * len(titles),
         showlegend=False,
         margin={"t": 84},
     )
-    make_subplots(len(titles), 1, subplot_titles=titles, vertical_spacing=0.1, figure=figure)
+    make_subplots(
+        len(titles), 1, subplot_titles=titles, vertical_spacing=0.24 / len(titles), figure=figure
+    )
     for row, values in enumerate(result.layout.loadings.T, 1):
         strongest = np.argsort(-np.abs(values), kind="stable")[:_LOADINGS_SHOWN]
         shown = strongest[np.argsort(values[strongest], kind="stable")]

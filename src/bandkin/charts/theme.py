@@ -9,7 +9,7 @@ INK = "#1f1b2e"
 MUTED = "#6b6580"
 GRID = "#ebe7e0"
 PAPER = "#ffffff"
-FONT = 'Inter, "Segoe UI", system-ui, -apple-system, "Helvetica Neue", Roboto, sans-serif'
+FONT = 'Inter, -apple-system, BlinkMacSystemFont, "Segoe UI", Roboto, Arial, sans-serif'
 
 # The main colour of marks, the one that picks out a single mark, and one for marks that recede.
 ACCENT = "#5b4bdb"

@@ -15,7 +15,6 @@ from bandkin.index.snapshot import Index
 
 # Tracks by more artists than this are coloured by cluster.
 _MOST_ARTISTS = 36
-_MOST_OWN_CLUSTERS = 18
 
 # Each point's group, from 1, or 0 for none; and the label of each group.
 Groups = tuple[Array, list[str]]
@@ -32,27 +31,13 @@ def _by_artist(index: Index, artists: Array) -> Groups:
     return groups, [index.facts.artists.handle(artist) for artist in named.tolist()]
 
 
-def _by_place(index: Index, points: Points, places: Array) -> Groups:
-    """Clusters of the map itself, each named after its most prominent artist."""
-    from bandkin.analysis.kmeans import KMeans, largest_first
-
-    k = int(np.clip(np.sqrt(len(places) / 2), 1, _MOST_OWN_CLUSTERS))
-    numbers = largest_first(KMeans(places).fit(k, starts=3).labels) + 1
-    names = index.facts.artists.names
-    return _labelled(
-        numbers, lambda at: f"around {names[points.artists[np.argmax(numbers == at)]]}"
-    )
-
-
-def groups_of(index: Index, points: Points, places: Array) -> tuple[bool, Groups]:
+def groups_of(index: Index, points: Points) -> tuple[bool, Groups]:
     """Whether the groups are clusters (or else artists), and the groups."""
     if points.tracks is None:
         with suppress(MissingDataError):
-            genres = artist_clusters(index)
-            numbers = genres.of_artists[points.artists]
-            if np.count_nonzero(numbers) >= len(numbers) / 2:
-                return True, _labelled(numbers, genres.label)
-        return True, _by_place(index, points, places)
+            scenes = artist_clusters(index)
+            return True, _labelled(scenes.of_artists[points.artists], scenes.label)
+        return True, (np.zeros(len(points.artists), np.int32), [])
     if points.segments is None and len(np.unique(points.artists)) > _MOST_ARTISTS:
         source = "sound" if points.signals == ["sound"] else "table"
         with suppress(MissingDataError):

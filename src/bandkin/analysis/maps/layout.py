@@ -88,7 +88,7 @@ def _build(index: Index, options: MapOptions, allowed: Array) -> Layout:
         traits, loadings = _loadings(points, places)
     else:
         explained, traits, loadings = np.zeros(0), [], np.zeros((0, options.dimensions))
-    clustered, (groups, labels) = groups_of(index, points, places)
+    clustered, (groups, labels) = groups_of(index, points)
     return Layout(
         artists=points.artists,
         tracks=points.tracks,

@@ -14,17 +14,23 @@ from bandkin.arrays import Array
 _STEPS, _EARLY_STEPS = 500, 125
 _EXAGGERATION = 12.0
 _LEAF_POINTS = 24
+# In a tree this small, every pair of points is summed.
+_EXACT_LEAVES = 16
 _STEPS_PER_TREE = 10
 # A node stands in for its points where its radius is under this share of its distance.
 _OPENING = 0.45
 _LONGEST_STEP = 5.0
 
 
-def _tree_order(places: Array, depth: int) -> Array:
-    """An order in which each halving, `depth` times over, cuts across the widest extent."""
+def _depth(size: int) -> int:
+    return max(0, int(np.ceil(np.log2(size / _LEAF_POINTS))))
+
+
+def tree_order(places: Array) -> Array:
+    """An order in which each halving, down to the leaves, cuts across the widest extent."""
     size = len(places)
     order = np.arange(size)
-    for level in range(depth):
+    for level in range(_depth(size)):
         bounds = np.arange(2**level + 1) * size >> level
         ordered = places[order]
         lows = np.minimum.reduceat(ordered, bounds[:-1])
@@ -71,7 +77,7 @@ def _repel(places: Array, leaves: int, nodes: Array, bodies: Array, forces: Arra
             dz = nodes[node, 2] - nodes[leaf, 2]
             gap = max(np.sqrt(dx * dx + dy * dy + dz * dz) - nodes[leaf, 4], 0)
             # The kernel is flat within about one unit, so a smaller node is far enough anywhere.
-            if nodes[node, 4] < _OPENING * max(gap, 0.25) and leaves > 16:
+            if nodes[node, 4] < _OPENING * max(gap, 0.25) and leaves > _EXACT_LEAVES:
                 xs[count], ys[count], zs[count] = nodes[node, 0], nodes[node, 1], nodes[node, 2]
                 masses[count] = nodes[node, 3]
                 count += 1
@@ -114,13 +120,9 @@ def _attract(places: Array, indptr: Array, tails: Array, weights: Array, forces:
         forces[head, 0], forces[head, 1], forces[head, 2] = fx, fy, fz
 
 
-def tree_depth(size: int) -> int:
-    return max(0, int(np.ceil(np.log2(size / _LEAF_POINTS))))
-
-
 def repulsion(places: Array, order: Array) -> Array:
     """For each point, the sum over all others of q²Z (y - y'), in the paper's terms."""
-    ordered, leaves = places.take(order, axis=0), 2 ** tree_depth(len(places))
+    ordered, leaves = places.take(order, axis=0), 2 ** _depth(len(places))
     nodes, forces = np.empty((2 * leaves, 5), np.float32), np.empty_like(places)
     _summarise(ordered, leaves, nodes)
     total = _repel(ordered, leaves, nodes, np.empty((4, len(places)), np.float32), forces)
@@ -147,7 +149,7 @@ def tsne(nearest: Nearest, start: Array) -> Array:
     with progress.task("Laying out the map", _STEPS) as advance:
         for step in range(_STEPS):
             if step % _STEPS_PER_TREE == 0:
-                order = _tree_order(places, tree_depth(size))
+                order = tree_order(places)
             exaggeration = _EXAGGERATION if step < _EARLY_STEPS else 1.0
             _attract(places, *edges, shares, pulls)
             gradient = exaggeration * pulls - repulsion(places, order)

@@ -1,10 +1,12 @@
 // Writes names on a map: its groups first, then its points by prominence, as far as there is room.
 // Zooming in makes room for more. They are drawn on a canvas, where text can only be text.
 
-const CELL = 6;
+const CELL = 4;
 const MOST_NAMES = 150;
 const MOST_TRIED = 2500;
 const LONGEST = 28;
+// Where a name may stand beside its point, the best place first.
+const SIDES = [[0, -1], [0, 1], [1, 0], [-1, 0], [0.8, -1], [-0.8, -1], [0.8, 1], [-0.8, 1]];
 
 /** Which cells of the picture are taken. */
 class Room {
@@ -112,7 +114,7 @@ function draw(plot, canvas, points, picked) {
   }
 
   const around = (gap) => (w, h) =>
-    [[0, -1], [0, 1], [1, 0], [-1, 0]].map(([i, j]) => [i * (w / 2 + gap), j * (h / 2 + gap)]);
+    SIDES.map(([i, j]) => [i * (w / 2 + gap), j * (h / 2 + gap)]);
   const inView = function* (items) {
     for (const item of items) {
       const pixel = view.project(item.at);
@@ -135,11 +137,12 @@ function draw(plot, canvas, points, picked) {
   }
   const shown = [];
   for (const point of inView(points)) if (shown.push(point) === MOST_TRIED) break;
+  if (few) shown.forEach(({ pixel: [x, y] }) => room.claim(x - 2, y - 2, 4, 4, 0));
   const margin = shown.length > 1000 ? 20 : shown.length > 150 ? 4 : 0;
   let count = 0;
   for (const { text, pixel } of shown) {
     if (text === picked?.text) continue;
-    const style = { size: few ? 13 : 11.5, weight: 500, offsets: around(few ? 8 : 4), margin };
+    const style = { size: few ? 13 : 11.5, weight: 500, offsets: around(few ? 10 : 4), margin };
     if (write(text, pixel, style) && ++count === MOST_NAMES) break;
   }
 }

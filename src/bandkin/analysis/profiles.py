@@ -1,0 +1,94 @@
+"""An artist, or a cluster of artists, at a glance."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandkin.analysis.artist_clusters import artist_clusters
+from bandkin.index import fusion
+from bandkin.index.fusion.blend import stored_weights
+from bandkin.index.snapshot import Index
+from bandkin.names.metrics import lower_is_better
+from bandkin.results import Table
+from bandkin.signals.registry import SIGNALS
+
+_GENRES, _MEMBERS = 8, 6
+
+
+@dataclass(frozen=True)
+class Reading:
+    metric: str
+    value: float | None
+    lower_is_better: bool
+
+
+@dataclass(frozen=True)
+class Profile:
+    artist: str
+    handle: str
+    # The most often given first, then the commonest in the catalogue.
+    genres: list[str]
+    # Such as "country" and "start_year".
+    attributes: dict[str, str]
+    # The latest reading of every metric in the catalogue.
+    metrics: list[Reading]
+    # The signals that have evidence for the artist, each with the factor on its usual weight.
+    signals: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Scene:
+    cluster: int
+    size: int
+    genres: list[str]
+    # Handles of the best-known members.
+    artists: list[str]
+
+
+def _genres(index: Index, artist: int) -> list[str]:
+    """The artist's own genres, and those of their tracks."""
+    for view in fusion.fitted(index, "tags").views:
+        [row], [has] = view.locate(np.array([artist]))
+        if view.name == "genre" and has:
+            kind = index.facts.tags.kinds["genre"]
+            given = dict(zip(*kind.of_artists.row(artist), strict=True))
+            rarities = dict(zip(*view.sparse.row(row), strict=True))
+            order = sorted(rarities, key=lambda genre: (-given.get(genre, 0), rarities[genre]))
+            return [kind.labels[genre] for genre in order[:_GENRES]]
+    return []
+
+
+def profile(index: Index, artist: int) -> Profile:
+    facts, factors = index.facts, stored_weights(index)
+    latest = {name: float(metric.latest[artist]) for name, metric in facts.metrics.by_name.items()}
+    return Profile(
+        artist=facts.artists.names[artist],
+        handle=facts.artists.handle(artist),
+        genres=_genres(index, artist),
+        attributes={name: of[artist] for name, of in facts.attributes.values.items() if of[artist]},
+        metrics=[
+            Reading(name, value if np.isfinite(value) else None, lower_is_better(name))
+            for name, value in latest.items()
+        ],
+        signals={
+            name: factors.get(name, 1.0)
+            for name in SIGNALS
+            if any(
+                view.locate(np.array([artist]))[1][0] for view in fusion.fitted(index, name).views
+            )
+        },
+    )
+
+
+def scenes(index: Index) -> Table[Scene]:
+    clusters, handle = artist_clusters(index), index.facts.artists.handle
+    rows = (
+        Scene(
+            cluster,
+            int(clusters.sizes[cluster]),
+            list(clusters.genres[cluster]),
+            [handle(artist) for artist in clusters.members(cluster)[:_MEMBERS].tolist()],
+        )
+        for cluster in range(1, clusters.count + 1)
+    )
+    return Table(Scene, rows, title="Clusters and their best-known artists")

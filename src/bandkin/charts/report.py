@@ -1,0 +1,56 @@
+"""The one-page report on an artist."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from pathlib import PurePath
+
+from bandkin.analysis.genres import RelatedGenre
+from bandkin.analysis.maps.neighbourhood import Spot
+from bandkin.analysis.overview import Info
+from bandkin.analysis.peers import Peers
+from bandkin.analysis.profiles import Profile
+from bandkin.analysis.similarity.similar import Neighbour
+from bandkin.charts.page import render
+from bandkin.results import cell_text
+
+_SOURCES_NAMED = 12
+
+
+def _number(value: float) -> str:
+    return cell_text(round(value, 1) if abs(value) >= 10 else value)
+
+
+def report_page(
+    profile: Profile,
+    *,
+    similar: Sequence[Neighbour],
+    spots: Sequence[Spot],
+    among_all: Peers | None,
+    among_similar: Peers | None,
+    genres: Mapping[str, Sequence[RelatedGenre]],
+    info: Info,
+) -> str:
+    groups = {"the most similar": among_similar, "the whole catalogue": among_all}
+    standings = {
+        group: {row.metric: row for row in peers.standings if row.value is not None}
+        for group, peers in groups.items()
+        if peers
+    }
+    return render(
+        "report.html",
+        profile=profile,
+        similar=similar,
+        signals=[name for name in profile.signals if any(row.shares.get(name) for row in similar)],
+        spots=spots,
+        metrics=[
+            row for row in (among_all.standings if among_all else ()) if row.value is not None
+        ],
+        standings=standings,
+        genres=genres,
+        info=info,
+        # The page is for other people, who need not learn the sender's folders.
+        sources=[(PurePath(row.source).name, row) for row in info.sources[:_SOURCES_NAMED]],
+        terms=dict.fromkeys(row.terms for row in info.sources if row.terms),
+        today=date.today(),
+        number=_number,
+    )

@@ -1,0 +1,62 @@
+"""Notes and progress: a request's notes go into its response, and long work onto a shared list."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from starlette.datastructures import MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from bandkin import progress
+
+NOTES_HEADER = "Bandkin-Notes"
+# Notes quote users' text, and clients refuse very long headers.
+_MOST_NOTES, _NOTE_CHARACTERS = 5, 240
+
+
+@dataclass(eq=False)
+class Task:
+    label: str
+    done: float
+    total: float | None
+
+
+class Watcher(progress.Listener):
+    def __init__(self, running: list[Task]) -> None:
+        self.running = running
+        self.notes: list[str] = []
+
+    def note(self, text: str) -> None:
+        self.notes.append(text[:_NOTE_CHARACTERS])
+
+    @contextmanager
+    def task(self, label: str, total: float | None) -> Iterator[progress.Advance]:
+        task = Task(label, 0, total)
+
+        def advance(amount: float) -> None:
+            task.done += amount
+
+        self.running.append(task)
+        try:
+            yield advance
+        finally:
+            self.running.remove(task)
+
+
+class Watching:
+    def __init__(self, app: ASGIApp, running: list[Task]) -> None:
+        self.app = app
+        self.running = running
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        watcher = Watcher(self.running)
+
+        async def send_with_notes(message: Message) -> None:
+            if message["type"] == "http.response.start" and watcher.notes:
+                notes = list(dict.fromkeys(watcher.notes))[:_MOST_NOTES]
+                MutableHeaders(scope=message)[NOTES_HEADER] = json.dumps(notes)
+            await send(message)
+
+        with progress.listening(watcher):
+            await self.app(scope, receive, send_with_notes)

@@ -1,0 +1,77 @@
+// Calls to the API, and the progress of those that take long.
+
+import { address } from "./address.js";
+
+const PATIENCE_MS = 500;
+const NOTE_MS = 5000;
+
+/** The server's account of why there is no answer. */
+export class Problem extends Error {
+  constructor({ error, kind, choices = [] }) {
+    super(error);
+    Object.assign(this, { kind, choices });
+  }
+}
+
+let waiting = 0;
+let timer = 0;
+
+async function showProgress() {
+  const box = document.getElementById("progress");
+  const tasks = await fetch("/api/progress").then((reply) => reply.json(), () => []);
+  if (!waiting) return;
+  const { label, done, total } = tasks.at(-1) ?? { label: "Working" };
+  const [text, bar] = box.children;
+  text.textContent = `${label}…`;
+  if (total) bar.value = done / total;
+  else bar.removeAttribute("value");
+  box.hidden = false;
+  clearTimeout(timer);
+  timer = setTimeout(showProgress, PATIENCE_MS);
+}
+
+let noteTimer = 0;
+
+function showNotes(notes) {
+  const box = document.getElementById("note");
+  Object.assign(box, { textContent: notes.join(" "), hidden: false });
+  clearTimeout(noteTimer);
+  noteTimer = setTimeout(() => (box.hidden = true), NOTE_MS);
+}
+
+async function call(name, parameters, body) {
+  if (!waiting++) timer = setTimeout(showProgress, PATIENCE_MS);
+  try {
+    const reply = await fetch(address(`/api/${name}`, parameters), {
+      method: body === undefined ? "GET" : "POST",
+      headers: { "Bandkin-Status": "200" },
+      body,
+    }).catch(() => {
+      throw new Problem({ error: "The server has stopped. Start it again with `bandkin serve`." });
+    });
+    if (!reply.ok) throw new Problem({ error: `The server failed (${reply.status}). Its terminal says why.` });
+    const saved = reply.headers.has("Content-Disposition");
+    const answer = await (saved ? reply.blob() : reply.json());
+    if (answer.error) throw new Problem(answer);
+    if (reply.headers.has("Bandkin-Notes")) showNotes(JSON.parse(reply.headers.get("Bandkin-Notes")));
+    return { answer, headers: reply.headers };
+  } finally {
+    if (!--waiting) {
+      clearTimeout(timer);
+      document.getElementById("progress").hidden = true;
+    }
+  }
+}
+
+/** Ask the API; with a `body`, as a POST. */
+export const ask = async (name, parameters, body) => (await call(name, parameters, body)).answer;
+
+/** Ask for a file, and hand it to the browser to save. */
+export async function save(name, parameters) {
+  const { answer, headers } = await call(name, parameters);
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(answer);
+  link.download = decodeURIComponent(headers.get("Content-Disposition").split("''")[1]);
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+}

@@ -1,0 +1,49 @@
+// Search, some places to start from, and what the catalogue holds.
+
+import { address, artistAddress, go } from "../address.js";
+import { ask } from "../api.js";
+import { count, h, number, words } from "../dom.js";
+import { artistLink, bar, card, message, panel } from "../parts.js";
+import { searchBox } from "../search.js";
+
+export function sceneCard({ cluster, size, genres, artists }) {
+  const [first, ...others] = genres.map((tag) => h("a", { href: address("/genres", { tag }) }, tag));
+  return h(
+    "li.card.scene.stack.tight",
+    { style: `--signal: var(--colour-${(cluster - 1) % 18})` },
+    h(".row.spread", h("h3.key", first ?? `Cluster ${cluster}`), h("span.small.muted", count(size, "artist"))),
+    h("p.small.muted.listing", others),
+    h(".row.tight", artists.map((handle) => artistLink(handle, "a.chip"))),
+  );
+}
+
+const coverage = ({ signal, artists, share, advice }) =>
+  h(
+    "li.stack.tight",
+    { "data-signal": signal },
+    h(".row.spread", h("b", words(signal)), h("span.small.muted", count(artists, "artist"))),
+    bar(share),
+    h("p.small.muted", message(advice)),
+  );
+
+export default async function home() {
+  document.title = "bandkin";
+  const info = await ask("info");
+  const sizes = `${count(info.artists, "artist")}${info.tracks ? ` and ${number(info.tracks)} tracks` : ""}`;
+  return [
+    h(
+      "header.hero.stack",
+      h("h1", "Who is like this musician?"),
+      h("p.muted.lead", `Find out why, and how they compare, among ${sizes}.`),
+      searchBox({ label: "Type an artist’s name", picked: (handle) => go(artistAddress(handle)) }),
+      info.is_starter &&
+        h(
+          "p.small.muted",
+          message("This is the model-labelled starter catalogue. Bring your own with `bandkin import FILE-OR-FOLDER`"),
+        ),
+    ),
+    h(".row.spread", h("h2", "Start from a scene"), h("a.more", { href: "/genres?view=clusters" }, "All clusters")),
+    panel(async () => h("ul.cards", (await ask("scenes")).slice(0, 6).map(sceneCard))),
+    card("What the catalogue knows", null, h("ul.coverage", info.signals.map(coverage))),
+  ];
+}

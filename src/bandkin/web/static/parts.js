@@ -1,0 +1,120 @@
+// The pieces that pages are made of.
+
+import { artistAddress, remember, setting } from "./address.js";
+import { Problem, save } from "./api.js";
+import { fill, h } from "./dom.js";
+
+export const artistLink = (handle, selector = "a") => h(selector, { href: artistAddress(handle) }, handle);
+
+export function heading(title, lead) {
+  document.title = `${title} · bandkin`;
+  return h("header.stack.tight", h("h1", title), lead && h("p.muted.lead", lead));
+}
+
+export const card = (title, tools, ...content) =>
+  h("section.card.stack", h(".row.spread", h("h2", title), h(".row", tools)), content);
+
+/** A message in which commands stand between backticks. */
+export const message = (text) =>
+  text.split(/`(bandkin [^`]*)`/).map((part, at) => (at % 2 ? h("code", part) : part));
+
+export const empty = (title, ...content) =>
+  h(".empty.stack.tight", h("img", { src: "/static/icon.svg", alt: "" }), h("h3", title), content);
+
+/** Why a view has nothing to show, and what would fill it. */
+export function trouble(problem, choiceAddress = artistAddress) {
+  const { kind, choices } = problem;
+  const titles = { missing: "Nothing to show yet", artist: "Which artist do you mean?" };
+  const text = choices.length ? problem.message.split(/\n| Did you mean /)[0] : problem.message;
+  return empty(
+    titles[kind] ?? "That did not work",
+    h("p.muted", message(text)),
+    kind === "missing" && /import/i.test(text) && h("p", h("code", "bandkin import FILE-OR-FOLDER")),
+    h(".row", choices.map((choice) => h("a.chip", { href: choiceAddress(choice) }, choice))),
+  );
+}
+
+/** An element that shows what `load` gives. `reload()` keeps the old content until the new is in. */
+export function panel(load, explain = trouble) {
+  const element = h(".panel.stack");
+  let latest = 0;
+  element.reload = async (...given) => {
+    const turn = ++latest;
+    element.setAttribute("aria-busy", "true");
+    let content;
+    try {
+      content = await load(...given);
+    } catch (error) {
+      if (!(error instanceof Problem)) reportError(error);
+      content = explain(error instanceof Problem ? error : new Problem({ error: String(error) }));
+    }
+    if (turn !== latest) return;
+    fill(element, content);
+    element.removeAttribute("aria-busy");
+  };
+  element.reload();
+  return element;
+}
+
+/** One of several `options` (value to label), kept in the address. The first is the default. */
+export function switcher(name, label, options, changed) {
+  const [usual] = Object.keys(options);
+  const choose = (value) => {
+    remember({ [name]: value === usual ? null : value });
+    changed();
+  };
+  const buttons = Object.entries(options).map(([value, text]) => {
+    const checked = value === (setting(name) ?? usual);
+    const input = h("input", { type: "radio", name, checked, onchange: () => choose(value) });
+    return h("label", input, h("span", text));
+  });
+  return h(".switcher", { role: "radiogroup", "aria-label": label }, buttons);
+}
+
+export const field = (label, control) => h("label.field", h("span.eyebrow", label), control);
+
+/** A button that saves the file which `request()` describes as a route and its parameters. */
+export function saveButton(text, request, selector = "button.button") {
+  const complaint = h("span.small.trails", { role: "alert" });
+  const onclick = () =>
+    save(...request()).then(
+      () => fill(complaint),
+      (problem) => fill(complaint, message(problem.message)),
+    );
+  return h("span.row.saving", h(selector, { type: "button", onclick }, text), complaint);
+}
+
+/** A bar as long as `score`, split by the shares of the signals. */
+export function bar(score, shares = {}) {
+  const used = Object.entries(shares).filter(([, share]) => share > 0);
+  const title = used.map(([signal, share]) => `${signal} ${Math.round(100 * share)}%`).join(", ");
+  const pieces = used.map(([signal, share]) =>
+    h("i", { "data-signal": signal, style: `flex-grow:${100 * share}` }),
+  );
+  const filled = h("span", { style: `width:${100 * Math.max(score, 0)}%` }, title ? pieces : h("i"));
+  return h(".bar", title ? { role: "img", title, "aria-label": title } : {}, filled);
+}
+
+/** Rows of `{ rank, handle, score, because, shares }`. */
+export const ranking = (rows) =>
+  h(
+    "ol.ranking",
+    rows.map(({ rank, handle, score, because, shares }) =>
+      h(
+        "li",
+        h("span.rank", rank),
+        h("span.name", artistLink(handle)),
+        bar(score, shares),
+        h("span.score", score.toFixed(2)),
+        h("span.because", because),
+      ),
+    ),
+  );
+
+/** A table that scrolls sideways on a narrow screen. */
+export const table = (label, headers, rows) =>
+  h(
+    ".scrolls",
+    { role: "region", tabindex: 0, "aria-label": label },
+    h("table", h("thead", h("tr", headers)), h("tbody", rows)),
+  );

@@ -1,0 +1,226 @@
+"""Every page in a real browser. The `page` fixture fails on console errors and outside requests."""
+
+import csv
+from pathlib import Path
+from threading import Event
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+from recordings import save, song
+from showcase import HOSTILE, PLOTLY_MARKUP, SCENES, overlapping
+
+from bandkin import progress
+
+UNKNOWN_LYRICS = Path(__file__).parents[2] / "examples" / "unknown.txt"
+BOXES = "items => items.map(item => item.getBoundingClientRect().toJSON())"
+
+
+def settle(page):
+    page.wait_for_function("() => !document.querySelector('[aria-busy]')")
+
+
+def visit(page, api, path, **settings):
+    page.goto(f"{api.base_url.join(path)}?{urlencode(settings)}")
+    settle(page)
+
+
+def similar_names(page):
+    settle(page)
+    return page.locator(".ranking .name").all_inner_texts()
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        button.click()
+    return download.value.path().read_text(encoding="utf-8-sig")
+
+
+@pytest.mark.parametrize(
+    ("path", "settings", "where"),
+    [
+        ("/", {}, "a.chip"),
+        ("/artist", {"artist": HOSTILE}, "h1"),
+        ("/map", {"method": "pca", "find": HOSTILE}, "[role=status] a"),
+        ("/genres", {}, ".textpoint"),
+        ("/genres", {"view": "clusters", "tag": HOSTILE}, "h1"),
+        ("/tracks", {"k": 3}, "td"),
+        ("/compare", {"first": HOSTILE, "second": "Folk 3"}, ".chain a"),
+    ],
+)
+def test_markup_stays_text_and_a_phone_needs_no_scrolling_sideways(
+    page, api, path, settings, where
+):
+    page.set_viewport_size({"width": 360, "height": 740})
+    visit(page, api, path, **settings)
+    assert page.locator(where, has_text=HOSTILE[:20]).count()
+    assert page.locator("img[src=x], .empty, .plot svg a").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_search_by_keyboard_forgives_a_slip_and_tells_namesakes_apart(page, api):
+    visit(page, api, "/compare")
+    page.keyboard.press("/")
+    page.keyboard.type("twinn")
+    options = page.get_by_role("option")
+    options.nth(1).wait_for()
+    first, second = options.locator("b").all_inner_texts()[:2]
+    assert first != second
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    settle(page)
+    assert page.inner_text("h1") == second
+    page.go_back()
+    expect(page.locator("h1")).to_have_text("Compare")
+    visit(page, api, "/artist", artist="Twin")
+    assert sorted(page.locator(".empty a").all_inner_texts()) == sorted([first, second])
+
+
+def test_sliders_and_filters_steer_the_list_and_survive_a_reload(page, api, showcase):
+    def expected(**options):
+        return [row.handle for row in showcase.similar("Folk 3", **options)]
+
+    visit(page, api, "/artist", artist="Folk 3")
+    assert similar_names(page) == expected()
+    assert page.locator(".ranking .bar").first.get_attribute("aria-label").startswith("tags ")
+    page.get_by_label("Weight of tags").press("Home")
+    assert similar_names(page) == expected(weights={"tags": 0}) != expected()
+    page.get_by_role("button", name="Smaller acts").click()
+    page.get_by_label("With the tag").fill("folk")
+    page.keyboard.press("Enter")
+    steered = expected(weights={"tags": 0}, tags="folk", maximum={"followers": 18_000})
+    assert similar_names(page) == steered
+    page.reload()
+    assert similar_names(page) == steered
+    saved = downloaded(page, page.get_by_role("button", name="CSV").first)
+    assert [row["similar"].lstrip("'") for row in csv.DictReader(saved.splitlines())] == steered
+    page.get_by_role("button", name="Reset").click()
+    assert similar_names(page) == expected()
+    assert "<h1>Folk 3</h1>" in downloaded(page, page.get_by_role("button", name="Download report"))
+
+
+def test_peers_are_ranked_by_any_column_in_any_group(page, api, showcase):
+    visit(page, api, "/artist", artist="Folk 3")
+    for metric, within, label in (
+        ("followers", "cluster", "Genre cluster"),
+        ("listeners", "similar", "Similar artists"),
+        ("listeners", None, "Everyone"),
+    ):
+        page.get_by_label(label).check()
+        settle(page)
+        page.get_by_role("button", name=metric).press("Enter")
+        settle(page)
+        peers = showcase.peers("Folk 3", metric=metric, within=within)
+        assert page.locator("tbody th").all_inner_texts() == [peer.handle for peer in peers]
+        expect(page.get_by_role("button", name=metric)).to_be_focused()
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_names_in_the_neighbourhood_do_not_collide(page, api, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    visit(page, api, "/artist", artist=PLOTLY_MARKUP, n=25)
+    boxes = page.locator(".spot").evaluate_all(BOXES)
+    assert len(boxes) == 15
+    assert overlapping(boxes) == []
+
+
+def test_the_map_finds_zooms_and_opens_an_artist(page, api):
+    visit(page, api, "/map", method="pca", signal="features")
+    page.get_by_label("t-SNE").check()
+    settle(page)
+    assert page.inner_text("h2") == "30 artists by features (t-SNE)"
+    page.get_by_role("combobox", name="Find on the map").fill(PLOTLY_MARKUP)
+    page.keyboard.press("Enter")
+    page.get_by_text("Showing").wait_for()
+    width = (
+        "() => document.querySelector('.plot').layout.xaxis.range.reduce((low, high) => high - low)"
+    )
+    before = page.evaluate(width)
+    page.locator(".steerable").press("-")
+    assert page.evaluate(width) == pytest.approx(before / 0.6)
+    page.locator(".steerable").press("0")
+    place = page.evaluate(
+        """name => [...document.querySelectorAll('.scatterlayer .point')]
+            .find(dot => dot.__data__.data === name).getBoundingClientRect().toJSON()""",
+        PLOTLY_MARKUP,
+    )
+    page.mouse.move(place["x"] + place["width"] / 2, place["y"] + place["height"] / 2)
+    expect(page.locator(".hovertext")).to_contain_text(PLOTLY_MARKUP)
+    page.mouse.down()
+    page.mouse.up()
+    expect(page.locator("h1")).to_have_text(PLOTLY_MARKUP)
+
+
+def test_a_genre_in_the_network_opens_its_relatives(page, api):
+    visit(page, api, "/genres")
+    page.locator(".scatterlayer .point").first.hover(force=True)
+    page.locator(".hovertext").wait_for()
+    page.mouse.down()
+    page.mouse.up()
+    expect(page.get_by_role("heading", name="Closest genres")).to_be_visible(timeout=30_000)
+
+
+def test_a_cluster_of_tracks_is_saved_as_a_playlist(page, api):
+    visit(page, api, "/tracks", k=3)
+    saved = downloaded(page, page.locator("tbody button", has_text="CSV").first)
+    artists = {row["artist"].lstrip("'") for row in csv.DictReader(saved.splitlines())}
+    assert artists in map(set, SCENES.values())
+    visit(page, api, "/tracks", k=2, features="sound")
+    assert ".flac" in downloaded(page, page.get_by_role("button", name="M3U8").first)
+
+
+def test_lyrics_and_recordings_are_identified(page, api, showcase, tmp_path):
+    visit(page, api, "/identify")
+    page.get_by_label("Lyrics").fill(UNKNOWN_LYRICS.read_text(encoding="utf-8"))
+    page.get_by_role("button", name="Identify").click()
+    assert similar_names(page) == [row.artist for row in showcase.identify(UNKNOWN_LYRICS)]
+    recording = save(tmp_path / "unknown.ogg", song("Dusk", 7))
+    page.set_input_files("input[type=file]", recording)
+    assert similar_names(page)[3:] == [row.artist for row in showcase.identify(recording)]
+
+
+def test_dark_follows_the_system_and_the_switch_and_reaches_charts(page, api):
+    def paper():
+        return page.evaluate("document.querySelector('.plot').layout.template.layout.paper_bgcolor")
+
+    page.emulate_media(color_scheme="dark")
+    visit(page, api, "/genres")
+    assert paper() == "#1d1a29"
+    page.get_by_label("Switch between light and dark").click()
+    assert paper() == "#ffffff"
+    page.reload()
+    assert page.get_attribute("html", "data-theme") == "light"
+
+
+def test_a_view_without_data_says_what_to_import(page, serve, catalog, write):
+    catalog.import_(write("artist\nA\nB\n"))
+    api = serve(catalog)
+    for path in "/", "/artist", "/map", "/genres", "/tracks", "/compare", "/identify":
+        visit(page, api, path, artist="A", first="A", second="B")
+        notices = page.locator(".empty").all_inner_texts()
+        assert notices, path
+        assert all("Import " in notice for notice in notices), path
+
+
+def test_with_no_catalogue_the_starter_is_shown(page, serve, catalog):
+    visit(page, serve(catalog), "/")
+    assert "starter catalogue" in page.inner_text(".hero")
+    page.locator(".scene a.chip").first.click()
+    assert len(similar_names(page)) == 10
+
+
+def test_long_work_shows_its_progress(page, serve, showcase):
+    seen = Event()
+
+    class Slow(type(showcase)):
+        def scenes(self):
+            with progress.task("Counting", 4) as advance:
+                advance(1)
+                seen.wait(60)
+            return super().scenes()
+
+    page.goto(str(serve(Slow(showcase.folder)).base_url))
+    page.get_by_text("Counting…").wait_for()
+    assert page.get_attribute("progress", "value") == "0.25"
+    seen.set()
+    page.locator("#progress").wait_for(state="hidden")
