@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
@@ -87,7 +89,15 @@ def write_matrix(graph: Sparse, artists: Array, output: Path, *, scheduler: str 
                 )
             file.seek(body + start * count)
             file.write(block.data)
+            _release(file)
             advance(len(block))
+
+
+def _release(file: BinaryIO) -> None:
+    """Keep a file of many gigabytes from pushing all else out of the system's cache."""
+    if hasattr(os, "posix_fadvise"):
+        os.fdatasync(file.fileno())
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 
 def _block(start: int, graph: Sparse, artists: Array) -> Array:

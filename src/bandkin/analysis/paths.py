@@ -1,6 +1,7 @@
 """The shortest chain of links between two artists. It needs only NumPy, and so starts quickly."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,6 +19,8 @@ class Step:
     artist: str
     # The kinds of link that join this artist to the one before.
     via: str | None
+    # Text that looks up exactly this artist, even among namesakes.
+    handle: str
 
 
 def cached_graph(index: Index) -> Sparse:
@@ -35,14 +38,11 @@ def cached_graph(index: Index) -> Sparse:
 
 def steps_between(index: Index, first: int, second: int) -> list[Step]:
     """The steps from one artist to another, both included, or none if no chain joins them."""
-    facts = index.facts
+    artists, links = index.facts.artists, index.facts.links
     chain = shortest_chain(cached_graph(index), first, second)
+    vias = [None, *(_via(links, *pair) for pair in pairwise(chain))]
     return [
-        Step(
-            at,
-            facts.artists.names[artist],
-            _via(facts.links, chain[at - 1], artist) if at else None,
-        )
+        Step(at, artists.names[artist], vias[at], artists.handle(artist))
         for at, artist in enumerate(chain)
     ]
 

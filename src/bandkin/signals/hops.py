@@ -17,8 +17,9 @@ SOURCES_AT_ONCE = 512
 _WORDS = SOURCES_AT_ONCE // 64
 # Pushing along a link costs about this many times as much as pulling.
 _PUSH_COST = 3
-# Artists whose bits are turned into bytes together, few enough to stay in the cache.
-_TILE = 1024
+# Artists whose bits are turned into bytes together, few enough to stay in the cache. At a power
+# of two their rows would compete for the same cache lines.
+_TILE = 4_160
 
 
 def hops_between(sources: Array, graph: Sparse, targets: Array) -> tuple[Array, bool]:
@@ -36,6 +37,7 @@ def hops_between(sources: Array, graph: Sparse, targets: Array) -> tuple[Array, 
     unseen, front, arriving = _cache_lines(3, len(graph))
     # Unsigned numbers spare numba its check for negative indexes.
     links = graph.indptr.astype(np.uint64), graph.indices.astype(np.int32, copy=False).view("u4")
+    # Mapped arrays are read-only; if all are, numba compiles only one version.
     for part in links:
         part.flags.writeable = False
     depth, too_far = _search(
@@ -184,15 +186,15 @@ def _pull(
 @njit(cache=True, nogil=True)
 def _spell_out(planes: Array, unseen: Array, hops: Array) -> None:
     """Turn planes x targets x bytes of source bits into sources x targets of whole counts."""
-    target_count, byte_count = unseen.shape
+    target_count = len(unseen)
     # With the targets along the last axis, the loops below become vector instructions.
-    turned = np.empty((len(planes) + 1, byte_count, _TILE), np.uint8)
+    turned = np.empty((len(planes) + 1, SOURCES_AT_ONCE // 8, _TILE), np.uint8)
     for start in range(0, target_count, _TILE):
         size = min(_TILE, target_count - start)
         for plane in range(len(turned)):
             bits = planes[plane, start:] if plane < len(planes) else unseen[start:]
-            for byte in range(byte_count):
-                for target in range(size):
+            for target in range(size):
+                for byte in range(SOURCES_AT_ONCE // 8):
                     turned[plane, byte, target] = bits[target, byte]
         for source in range(len(hops)):
             row, mask = hops[source, start : start + size], np.uint8(1 << (source & 7))

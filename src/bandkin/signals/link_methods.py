@@ -97,13 +97,15 @@ def _embedded(distances: _Distances, random: np.random.Generator) -> Array:
     degrees = graph.lengths()
     for epoch in range(_EPOCHS):
         for start in range(0, count, _ROWS_AT_ONCE):
-            size = min(_ROWS_AT_ONCE, count - start) * _PAIRS
-            artists = random.integers(count, size=size)
+            # Going over one block many times keeps its vectors in the cache.
+            block = np.arange(start, min(count, start + _ROWS_AT_ONCE))
+            size = len(block) * _PAIRS
+            artists = random.choice(block, size)
             columns = random.integers(hops.shape[1], size=size)
-            neighbours = graph.indices[graph.indptr[artists] + random.integers(degrees[artists])]
-            by_link = np.arange(size) % _LINK_EVERY == 0
-            others = np.where(by_link, neighbours, distances.landmarks[columns])
-            apart = np.where(by_link, 1, hops[artists, columns])
+            others, apart = distances.landmarks[columns], hops[artists, columns]
+            linked = artists[::_LINK_EVERY]
+            links = graph.indptr[linked] + random.integers(degrees[linked])
+            others[::_LINK_EVERY], apart[::_LINK_EVERY] = graph.indices[links], 1
             descend(vectors, remoteness, artists, others, apart, _RATE * (1 - epoch / _EPOCHS))
     return vectors - vectors.mean(axis=0)
 

@@ -28,7 +28,8 @@ def artist_batches(wiki: Wiki) -> Iterator[Batch]:
 
     artists = records(
         "artists",
-        "SELECT name, name AS wikipedia, wikidata, mbid, 'listed' AS role FROM artists ORDER BY artist",
+        """SELECT name, name AS wikipedia, wikidata, mbid, 'listed' AS role
+        FROM artists ORDER BY artist""",
     )
     yield {
         "artists": artists,
@@ -85,7 +86,8 @@ def _read_categories(wiki: Wiki) -> None:
             SELECT source FROM filed JOIN filed_titles USING (target)
             WHERE title = 'Hidden_categories')
         SELECT target, -row_number() OVER () AS label, text(title) AS tag FROM filed_titles
-        ANTI JOIN (FROM pages SEMI JOIN hidden USING (id) WHERE namespace = {CATEGORIES}) USING (title)
+        ANTI JOIN (FROM pages SEMI JOIN hidden USING (id) WHERE namespace = {CATEGORIES})
+            USING (title)
         WHERE NOT regexp_matches(text(title), ?)""",
         [titles.MAINTENANCE_CATEGORY],
     )

@@ -99,7 +99,8 @@ def _by_list(wiki: Wiki, names: Sequence[str], summary: Delivery) -> None:
         SELECT DISTINCT ON (typed) typed, given.name, coalesce(exact.id, articles.id) AS page
         FROM given LEFT JOIN articles ON articles.title = title(name)
         LEFT JOIN articles AS exact ON exact.title = title(typed);
-        DELETE FROM listed WHERE page IN (SELECT page FROM properties WHERE name = 'disambiguation');
+        DELETE FROM listed
+        WHERE page IN (SELECT page FROM properties WHERE name = 'disambiguation');
         INSERT INTO chosen SELECT page, 'from the list' FROM listed WHERE page IS NOT NULL
     """)
     found = set(wiki.column("SELECT typed FROM listed WHERE page IS NOT NULL"))
@@ -156,7 +157,8 @@ def _by_category(wiki: Wiki, categories: Sequence[str], *, required: bool) -> No
         SELECT members.target AS parent, members_titles.target AS child
         FROM members JOIN pages ON id = source JOIN members_titles USING (title)
         WHERE namespace = {CATEGORIES} AND NOT regexp_matches(text(title), ?)
-          AND title NOT IN (SELECT title FROM pages WHERE namespace = {ARTICLES} AND NOT is_redirect)
+          AND title NOT IN (
+            SELECT title FROM pages WHERE namespace = {ARTICLES} AND NOT is_redirect)
         """,
         [titles.CATEGORY_OF_WORKS],
     )

@@ -14,7 +14,7 @@ KIND = "wikipedia"
 
 _SUFFIXES = (".sql.gz", ".sql")
 # A list of artists' pages that is used if it lies among the dumps.
-_LISTS = ("artists.txt", "artists.csv")
+_LIST = "artists.txt"
 _LACKING = {
     "categorylinks": "no categorylinks dump, so no categories.",
     "page_props": "no page_props dump, so no Wikidata ids.",
@@ -41,11 +41,9 @@ def read(path: Path, options: ReadOptions, context: ReadContext) -> Iterator[Del
     if options.categories and "categorylinks" not in dumps:
         raise InputError(f"--category needs the categorylinks dump. Add it to {path}.")
     understood = [note for table, note in _LACKING.items() if table not in dumps]
-    if not (options.pages or options.categories):
-        for name in _LISTS:
-            if not options.pages and (path / name).is_file():
-                options = replace(options, pages=path / name)
-                understood.append(f"{name} is taken as the list of artists' pages.")
+    if not (options.pages or options.categories) and (path / _LIST).is_file():
+        options = replace(options, pages=path / _LIST)
+        understood.append(f"{_LIST} is taken as the list of artists' pages.")
 
     def batches() -> Iterator[Batch]:
         with scratch_wiki(dumps, context.cache) as wiki:

@@ -17,12 +17,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bandkin.arrays import Array
-from bandkin.errors import InputError
+from bandkin.errors import CatalogError, InputError
 from bandkin.sources.wikipedia.dump import Dump
+from bandkin.workers import cores
 
 ARTICLES, CATEGORIES = 0, 14
 
 _MEMORY = "1500MB"
+# Each thread needs a share of that memory which cannot be spilled.
+_MOST_THREADS = 4
 _ROWS_AT_ONCE = 1_000_000
 # Page ids are unsigned 32-bit numbers, and link targets' ids are far from needing more.
 _LARGEST_ID = 2**32
@@ -39,10 +42,20 @@ Keep = Callable[[pa.Table], Any]
 def scratch_wiki(dumps: Mapping[str, Dump], cache: Path) -> Iterator[Wiki]:
     cache.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix="wikipedia-", dir=cache) as spill:
-        settings: Any = {"memory_limit": _MEMORY, "temp_directory": spill}
-        with duckdb.connect(config=settings | {"preserve_insertion_order": False}) as db:
-            db.execute("SET enable_progress_bar = false")
-            yield Wiki(dumps, db)
+        settings: Any = {
+            "memory_limit": _MEMORY,
+            "threads": min(cores(), _MOST_THREADS),
+            "temp_directory": spill,
+            "preserve_insertion_order": False,
+        }
+        try:
+            with duckdb.connect(config=settings) as db:
+                db.execute("SET enable_progress_bar = false")
+                yield Wiki(dumps, db)
+        except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
+            raise CatalogError(
+                f"There is too little room in {cache} to read the dumps. Free some disk space."
+            ) from error
 
 
 class Wiki:

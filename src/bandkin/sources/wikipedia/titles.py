@@ -47,7 +47,8 @@ ABOUT_WORKS = _any_of(
 CATEGORY_OF_WORKS = _any_of(
     ABOUT_WORKS,
     r"\b(?:[Aa]lbums|EPs|[Ss]ongs|[Ss]ingles|[Cc]ompositions|[Ww]orks|[Tt]ours|videos|[Ff]ilms)\b",
-    r"\b(?:[Ll]ists|[Ii]mages|[Tt]emplates|[Aa]wards|[Ff]estivals|Wikipedia)(?:$| (?:of|about|cat))",
+    r"\b(?:[Ll]ists|[Ii]mages|[Tt]emplates|[Aa]wards|[Ff]estivals)(?:$| of| about)",
+    r"^Wikipedia ",
 )
 
 
