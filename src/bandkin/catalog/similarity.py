@@ -163,7 +163,7 @@ class SimilarityMethods(CatalogBase):
         tuning = tune(blend, truth, n)
         if not tuning.helps:
             outcome = "That is no clear gain, so the weights stay as they were."
-        elif self._reading().catalog != self.path:
+        elif self._reading().catalog != self.folder:
             outcome = "The starter cannot keep weights: run `bandkin import starter` first."
         else:
             self._remember("weights", {name: str(x) for name, x in tuning.weights.items()})

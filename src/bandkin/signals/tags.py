@@ -30,12 +30,14 @@ class _Kind:
     # How a reason names shared tags of this kind, and how many.
     phrase: str
     named: int
+    # A reason that already names this many other tags leaves this kind out.
+    unless: int = 2
 
 
 _KINDS = {
     "genre": _Kind(0.2, 0.5, 0.5, "shared genre{s} {tags}", 3),
     "category": _Kind(0.05, 0.7, 1.0, "both in {tags}", 1),
-    "mention": _Kind(0.06, 1.4, 1.0, "both pages mention {tags}", 2),
+    "mention": _Kind(0.06, 1.4, 1.0, "both pages mention {tags}", 2, unless=1),
     "playlist": _Kind(0.06, 1.0, 1.0, "both on {tags}", 1),
 }
 _OWN_KIND = _Kind(0.08, 0.5, 1.0, "both tagged {tags}", 2)
@@ -44,8 +46,6 @@ _OWN_KIND = _Kind(0.08, 0.5, 1.0, "both tagged {tags}", 2)
 _UNSHARED = 0.2
 # With fewer playlists than this, being on the same one says nothing.
 _FEWEST_PLAYLISTS = 5
-# A reason turns to the next kind of tag until it names this many.
-_ENOUGH_NAMED = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,7 +147,7 @@ def _explain(model: TagModel, facts: Facts, firsts: Array, seconds: Array) -> li
     def phrase(*of_kinds: list[str]) -> str:
         phrases, named = [], 0
         for kind, tags in zip(kinds, of_kinds, strict=True):
-            if tags and named < _ENOUGH_NAMED:
+            if tags and named < kind.unless:
                 tags = _distinct(tags)[: kind.named]
                 phrases.append(kind.phrase.format(tags=listed(tags), s="s" * (len(tags) > 1)))
                 named += len(tags)

@@ -27,6 +27,7 @@ _TRIVIAL_CATEGORY = re.compile(
     r"|^Musical (duos|trios|\w+tets)$"
     r"|^\w+ (male |female |women )?(singers|songwriters|musicians|composers|guitarists)$"
 )
+_LIST_PAGE = re.compile(r"Lists? of |\d{4} in ")
 # The mean genre cosine between two holders below which a tag says nothing about music.
 _LEAST_COHERENCE = 0.15
 
@@ -52,6 +53,8 @@ def worth_naming(kind: str, labels: Texts, holders: Any, genres: Any | None) -> 
     wiki = kind == "category" and (trivial := _matching(_TRIVIAL_CATEGORY.search, labels)).any()
     if wiki:
         worth *= _matching(_MUSICAL_CATEGORY.search, labels) & ~trivial
+    if kind == "mention":
+        worth *= ~_matching(_LIST_PAGE.match, labels)
     if genres is not None and (wiki or kind == "mention"):
         coherence = _coherence(holders, genres)
         worth *= np.where(coherence < _LEAST_COHERENCE, 0, coherence)

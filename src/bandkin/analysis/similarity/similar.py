@@ -56,7 +56,7 @@ def _rows(
     texts = reasons(blend.index, firsts, seconds, shares)
     if blended:
         texts = [f"like {artists.names[a]}: {text}" for a, text in zip(firsts, texts, strict=True)]
-    named = {at: (artists.names[at], artists.handle(at)) for at in np.unique(seconds).tolist()}
+    named = {at: (artists.names[at], artists.handle(at)) for at in set(seconds.tolist())}
     table = np.stack(list(shares.values()), axis=1).astype(float).round(SHARE_DIGITS).tolist()
     scores = found.scores[places].astype(float).round(SCORE_DIGITS).tolist()
     for query, rank, second, score, text, parts in zip(

@@ -69,10 +69,8 @@ def _scene_parts(index: Index, parts: list[Part]) -> list[Part]:
     return [Part(index, view, f"scene {signals}", needs, signals, True) for view in model.views]
 
 
-def _balance(blend: Blend) -> Array | None:
+def _balance(blend: Blend) -> Array:
     """Worked out at the usual weights, so that trying other weights builds nothing."""
-    if not can_balance(blend):
-        return None
     usual = dataclasses.replace(blend, weights=dict.fromkeys(blend.weights, 1.0))
     return blend.index.derived(
         "balance",
@@ -105,4 +103,4 @@ def blend_of(
     ]
     present = {name: factors[name] for part in parts for name in part.signals}
     blend = Blend(index, parts + _scene_parts(index, parts), present or factors)
-    return dataclasses.replace(blend, balance=_balance(blend))
+    return dataclasses.replace(blend, balance=_balance(blend)) if can_balance(blend) else blend

@@ -9,6 +9,7 @@ import numpy as np
 from bandkin.arrays import Array
 from bandkin.index.fusion.proposals import Finder, build_finder
 from bandkin.index.fusion.scales import Scale, calibrate
+from bandkin.index.fusion.standing import STANDING_NEEDS, standing
 from bandkin.index.snapshot import Index
 from bandkin.signals.contract import View
 
@@ -39,12 +40,17 @@ class Part:
     @cached_property
     def finder(self) -> Finder:
         return self.index.derived(
-            "shortlists",
+            "shortlist finder",
             Finder,
-            lambda: build_finder(self.view),
-            needs=self.needs,
+            lambda: build_finder(self.view, self._promise()),
+            needs=(*self.needs, *STANDING_NEEDS),
             settings=self.label,
         )
+
+    def _promise(self) -> Array:
+        if not (self.is_scene or self.view.scene_weight):
+            return self.view.strength
+        return self.scale.gains * standing(self.index).appeal[self.view.members]
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,6 @@ import numpy as np
 
 from bandkin.arrays import Array, Sparse
 from bandkin.signals.contract import View
-from bandkin.signals.rows import row_numbers
 
 # Steps per unit. Sums stay exact up to 2²⁴ / steps²: 4 for unit rows, and 4,096 for the others.
 _UNIT_STEPS, _GAUSSIAN_STEPS = 2**11, 2**6
@@ -49,25 +48,33 @@ class Targets:
 
     def __init__(self, view: View, rows: Array) -> None:
         self._view = view
-        self._sparse = None if view.sparse is None else view.sparse.take(rows)
-        self._dense = None if view.dense is None else view.dense[rows]
-        self._transposed: Any = None
+        self._rows = rows
+        self._gathered: Any = None if view.dense is None else view.dense[rows]
 
     def similarities(self, rows: Array) -> Array:
         """float32, the view's given rows x these."""
-        view = self._view
-        if view.dense is not None and self._dense is not None:
-            return dense_products(view.dense[rows], self._dense, gaussian=view.gaussian)
-        assert view.sparse is not None and self._sparse is not None
-        if len(rows) <= _FEW_QUERIES and self._transposed is None:
-            return np.stack([_times(self._sparse, *view.sparse.row(row)) for row in rows])
-        if self._transposed is None:
-            self._transposed = self._sparse.scipy().T.tocsr()
-        return (view.sparse.take(rows).scipy() @ self._transposed).toarray()
+        dense, sparse = self._view.dense, self._view.sparse
+        if dense is not None:
+            return dense_products(dense[rows], self._gathered, gaussian=self._view.gaussian)
+        assert sparse is not None
+        if self._gathered is None and len(rows) <= _FEW_QUERIES:
+            # Gathering most of the rows would take longer than going through them all.
+            if 2 * len(self._rows) > len(sparse):
+                return _by_hand(sparse.take(rows), sparse)[:, self._rows]
+            return _by_hand(sparse.take(rows), sparse.take(self._rows))
+        if self._gathered is None:
+            self._gathered = sparse.take(self._rows).scipy().T.tocsr()
+        return (sparse.take(rows).scipy() @ self._gathered).toarray()
 
 
-def _times(targets: Sparse, columns: Array, values: Array) -> Array:
-    query = np.zeros(targets.width, np.float32)
-    query[columns] = values
-    products = query[targets.indices] * targets.data
-    return np.bincount(row_numbers(targets), products, len(targets)).astype(np.float32)
+def _by_hand(queries: Sparse, targets: Sparse) -> Array:
+    products = np.zeros((len(queries), len(targets)), np.float32)
+    for at in range(len(queries)):
+        columns, values = queries.row(at)
+        wanted = np.zeros(targets.width, bool)
+        wanted[columns] = True
+        entries = np.flatnonzero(wanted.take(targets.indices))
+        terms = targets.data[entries] * values[columns.searchsorted(targets.indices[entries])]
+        rows = targets.indptr.searchsorted(entries, side="right") - 1
+        products[at] = np.bincount(rows, terms, len(targets))
+    return products

@@ -49,7 +49,7 @@ def signal_shares(blend: Blend, parts: ByPart) -> dict[str, Array]:
     """Each signal's share of what speaks for a pair. The shares add up to 1."""
     totals: dict[str, Array] = {}
     for part, scores in sorted(parts.items(), key=lambda item: item[0].is_scene):
-        # If nothing speaks for the pair, the views that have both artists share the little there is.
+        # If nothing speaks for a pair, the views that have both artists count alike.
         gained = blend.weight(part) * np.maximum(scores, 1e-6) * (scores != 0)
         if not part.is_scene:
             for signal in part.signals:
@@ -78,12 +78,12 @@ def _record(found: Neighbours, rows: Array, pool: Pool, scores: Array, parts: By
 
 
 def _shortlist(blend: Blend, queries: Array, allowed: Array, n: int) -> Array:
-    proposed = [np.zeros(0, np.int64)]
+    proposed = np.zeros(len(allowed), bool)
     for part in blend.parts:
         rows, present = part.view.locate(queries)
         for row in rows[present].tolist():
-            proposed.append(propose(part.view, part.finder, row, allowed, max(PROPOSED, 2 * n)))
-    return np.unique(np.concatenate(proposed))
+            proposed[propose(part.view, part.finder, row, allowed, max(PROPOSED, 2 * n))] = True
+    return np.flatnonzero(proposed)
 
 
 def blocks(blend: Blend, queries: Array, allowed: Array, n: int) -> Iterator[tuple[Array, Pool]]:

@@ -39,6 +39,9 @@ def _orthonormal(columns: Array) -> Array:
 
 def _principal_axes(rows: Any, dimensions: int) -> Array:
     """The leading right singular vectors, by subspace iteration (Halko and others, 2011)."""
+    if rows.shape[0] < rows.shape[1]:
+        # The work goes into orthonormalising, so it is done on the shorter side.
+        return _orthonormal(rows.T @ _principal_axes(rows.T, dimensions))
     shape = (rows.shape[1], dimensions + _SPARE_DIMENSIONS)
     axes = np.random.default_rng(0).standard_normal(shape, np.float32)
     for _ in range(_ITERATIONS):
