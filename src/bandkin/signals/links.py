@@ -77,24 +77,29 @@ def _weights_between(links: Sparse, sources: Array, targets: Array) -> Array:
     return np.bincount(pairs, rows.data * (rows.indices == targets[pairs]), len(sources))
 
 
-def _direct_phrase(kind: str, there: float, back: float) -> str:
-    if kind == "credit":
-        return f"credited together on {there:,.0f} song{'s' * (there != 1)}"
-    if kind == "similar":
-        return "listed as similar"
-    how = "linked both ways" if there and back else "directly linked"
-    return how if kind == "link" else f"{how} ({kind.replace('_', ' ')})"
+def _direct_phrases(weights: dict[str, tuple[float, float]]) -> list[str]:
+    """From the weights there and back, for each kind of link that a pair has."""
+    phrases = []
+    if weights.pop("similar", None):
+        phrases.append("listed as similar")
+    if credits := weights.pop("credit", None):
+        phrases.append(f"credited together on {max(credits):,.0f} song{'s' * (max(credits) != 1)}")
+    if kinds := [kind.replace("_", " ") for kind in weights if kind != "link"]:
+        phrases.append(f"directly linked ({', '.join(kinds)})")
+    elif weights:
+        phrases.append("linked both ways" if all(weights["link"]) else "directly linked")
+    return phrases
 
 
 def direct_links(facts: Facts, firsts: Array, seconds: Array) -> list[list[str]]:
-    """For each pair, a phrase for each kind of link between the two."""
-    phrases: list[list[str]] = [[] for _ in firsts]
+    """For each pair, phrases for the links between the two."""
+    weights: list[dict[str, tuple[float, float]]] = [{} for _ in firsts]
     for kind, links in facts.links.kinds.items():
         there = _weights_between(links, firsts, seconds)
         back = _weights_between(links, seconds, firsts)
         for pair in np.flatnonzero((there > 0) | (back > 0)).tolist():
-            phrases[pair].append(_direct_phrase(kind, there[pair], back[pair]))
-    return phrases
+            weights[pair][kind] = float(there[pair]), float(back[pair])
+    return list(map(_direct_phrases, weights))
 
 
 def shared_connections(
