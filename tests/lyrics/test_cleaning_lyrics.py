@@ -122,3 +122,7 @@ def test_any_text_parses_and_cleans_to_lines_with_words(text):
     cleaned = clean(text)
     assert all(words(line) for line in cleaned.splitlines())
     assert cleaned.encode().decode() == cleaned
+
+
+def test_times_cannot_multiply_a_long_line():
+    assert len(parse_lrc("[00:01]" * 1_000 + "la " * 10_000).lines) == 1

@@ -15,17 +15,22 @@ def sing(numbers, habit):
     return songs, np.repeat(np.arange(len(NAMES)), len(numbers))
 
 
-def test_held_out_scores_equal_those_of_a_ridge_solved_without_the_song():
+@pytest.mark.parametrize("shards", [1, 2])
+def test_held_out_scores_equal_those_of_a_ridge_solved_without_the_song(shards):
     songs, artists = sing(range(4), 0.3)
     keys = [song.keys for song in songs]
-    ridge = fit_ridge(keys, artists)
+    ridge = fit_ridge(keys, artists, shard_songs=16 // shards)
     rows = np.zeros((len(songs), len(ridge.vocabulary.keys)))
     for row, song in zip(rows, keys, strict=True):
         columns, values = ridge.vocabulary.vector(song, trained_on=True)
         row[columns] = values
     kernel = rows @ rows.T + 1
     np.fill_diagonal(kernel, 2.2)
-    expected = kernel[0, 1:] @ np.linalg.solve(kernel[1:, 1:], np.eye(4)[artists[1:]])
+    expected = 0
+    for shard in range(shards):
+        rest = [song for song in range(shard, 16, shards) if song != 0]
+        duals = np.linalg.solve(kernel[np.ix_(rest, rest)], np.eye(4)[artists[rest]])
+        expected += kernel[0, rest] @ duals / shards
     assert ridge.held_out_scores(keys, np.array([0]))[0] == pytest.approx(expected, abs=1e-3)
 
 

@@ -7,8 +7,8 @@ _TIME = r"(\d{1,3}):(\d{1,2})(?:[.:,](\d{1,3}))?"
 _LINE_TIME = re.compile(rf"\s*\[{_TIME}\]")
 _WORD_TIME = re.compile(rf"<{_TIME}>|\[{_TIME}\]")
 _TAG = re.compile(r"\[([A-Za-z#]{1,10}):(.*)\]")
-# A line with more times than this is not sung that often.
-_MOST_REPEATS = 100
+# Repeats of one line stop at this many characters, so that a small file cannot become a huge text.
+_MOST_REPEATED = 5_000
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def parse_lrc(text: str) -> Lrc:
         if not times and (tag := _TAG.fullmatch(words)):
             tags.setdefault(tag[1].lower(), tag[2].strip())
             continue
-        times = times[:_MOST_REPEATS] or [latest]
+        times = times[: 1 + _MOST_REPEATED // (1 + len(words))] or [latest]
         latest = times[0]
         if words:
             timed.extend((time, words) for time in times)

@@ -67,9 +67,11 @@ class Ridge:
     rare: Sparse
     duals: Array
     bias: Array
-    # Per song, the multiple of its duals that its own presence adds to its scores, and its cosine
-    # to the song most like it.
-    self_weights: Array
+    shards: int
+    # Per song: its artist, the multiple of its duals by which it would miss them if left out of
+    # its shard, and its cosine to the song most like it there.
+    artists: Array
+    pivots: Array
     nearest: Array
 
     def scores(self, songs: Sequence[Array], *, trained_on: bool = False) -> Array:
@@ -91,8 +93,14 @@ class Ridge:
 
     def held_out_scores(self, songs: Sequence[Array], numbers: Array) -> Array:
         """What the numbered training songs would score if each had been left out."""
-        scores = self.scores([songs[number] for number in numbers], trained_on=True)
-        return scores - self.self_weights[numbers, None] * self.duals[numbers]
+        duals, pivots = self.duals[numbers], self.pivots[numbers, None]
+        if self.shards == 1:
+            return (self.artists[numbers, None] == np.arange(len(self.bias))) - pivots * duals
+        # Other shards never saw the song, so only its own part in its own shard is taken off.
+        chosen = [songs[number] for number in numbers]
+        vectors = (self.vocabulary.vector(keys, trained_on=True) for keys in chosen)
+        squares = np.array([[values @ values] for _, values in vectors])
+        return self.scores(chosen, trained_on=True) - (squares - 1 - _PENALTY + pivots) * duals
 
     def contributions(self, keys: Array, artists: Array) -> tuple[Array, Array]:
         """A song's known words and pairs, and what each adds to some artists' scores."""
@@ -114,7 +122,7 @@ def _matrix(vectors: Sequence[Vector], width: int) -> Any:
 
 
 def _solve(by_ngram: Any, targets: Array) -> tuple[Array, Array, Array]:
-    """One shard's duals, self weights and nearest cosines, from n-grams x songs."""
+    """One shard's duals, pivots and nearest cosines, from n-grams x songs."""
     from scipy.linalg import inv
 
     spread = np.diff(by_ngram.indptr)
@@ -129,8 +137,7 @@ def _solve(by_ngram: Any, targets: Array) -> tuple[Array, Array, Array]:
     # The added constant fits a bias.
     kernel += 1
     inverse = inv(kernel.T, overwrite_a=True, check_finite=False, assume_a="pos")
-    squares = by_ngram.power(2).sum(axis=0)
-    return inverse @ targets, squares - (1 + _PENALTY) + 1 / inverse.diagonal(), nearest
+    return inverse @ targets, 1 / inverse.diagonal(), nearest
 
 
 def fit_ridge(songs: Sequence[Array], artists: Array, *, shard_songs: int = SHARD_SONGS) -> Ridge:
@@ -144,7 +151,7 @@ def fit_ridge(songs: Sequence[Array], artists: Array, *, shard_songs: int = SHAR
     is_common = spread > max(len(one_hot) // 4, 4)
     weights = np.zeros((is_common.sum(), len(one_hot)), np.float32)
     duals = np.empty((len(songs), len(one_hot)), np.float32)
-    self_weights, nearest = np.empty((2, len(songs)), np.float32)
+    pivots, nearest = np.empty((2, len(songs)), np.float32)
     by_artist, count = np.argsort(artists, kind="stable"), -(-len(songs) // shard_songs)
     shards, rare = [by_artist[first::count] for first in range(count)], []
     with progress.task("Learning from lyrics", count) as advance:
@@ -152,7 +159,7 @@ def fit_ridge(songs: Sequence[Array], artists: Array, *, shard_songs: int = SHAR
             vectors = [vocabulary.vector(songs[song], trained_on=True) for song in shard]
             matrix = _matrix(vectors, len(keys))
             by_ngram = matrix.T.tocsr()
-            solved, self_weights[shard], nearest[shard] = _solve(by_ngram, one_hot[artists[shard]])
+            solved, pivots[shard], nearest[shard] = _solve(by_ngram, one_hot[artists[shard]])
             duals[shard] = solved / count
             weights += by_ngram[is_common] @ duals[shard]
             matrix.data[is_common[matrix.indices]] = 0
@@ -162,4 +169,4 @@ def fit_ridge(songs: Sequence[Array], artists: Array, *, shard_songs: int = SHAR
     postings = Sparse.of(vstack(rare, "csr")[np.argsort(np.concatenate(shards))].T)
     rows = np.where(is_common, np.cumsum(is_common) - 1, -1).astype(np.int32)
     bias = duals.sum(axis=0)
-    return Ridge(vocabulary, rows, weights, postings, duals, bias, self_weights, nearest)
+    return Ridge(vocabulary, rows, weights, postings, duals, bias, count, artists, pivots, nearest)
