@@ -71,8 +71,7 @@ def timed_command(catalog: Path, *arguments: object) -> Timing:
     return timed_process(sys.executable, "-m", "bandkin", "--catalog", catalog, *arguments)
 
 
-def run(*benchmarks: Callable[[Setup], Iterable[Figure]]) -> None:
-    """Read the command line, and print the benchmarks' figures as one Markdown table."""
+def read_setup() -> Setup:
     parser = argparse.ArgumentParser(description=sys.modules["__main__"].__doc__)
     parser.add_argument("data", type=Path, help="the folder of real data sets")
     parser.add_argument("--music", type=Path, help="a folder of music, as Artist/Title.ext")
@@ -80,6 +79,12 @@ def run(*benchmarks: Callable[[Setup], Iterable[Figure]]) -> None:
     parser.add_argument("--scale", type=float, default=1.0, help="shrink generated inputs")
     setup = Setup(**vars(parser.parse_args()))
     setup.work.mkdir(parents=True, exist_ok=True)
+    return setup
+
+
+def run(*benchmarks: Callable[[Setup], Iterable[Figure]]) -> None:
+    """Read the command line, and print the benchmarks' figures as one Markdown table."""
+    setup = read_setup()
     print("| Measure | bandkin | Peer | Ratio |\n|---|---|---|---|")
     for benchmark in benchmarks:
         for figure in benchmark(setup):

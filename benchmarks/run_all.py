@@ -1,0 +1,30 @@
+"""Run every benchmark, each in a process of its own, and print the tables of docs/figures.md."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from harness import read_setup
+
+SECTIONS = {
+    "Similar artists": "similarity",
+    "Genres, peers and track clusters": "clusters",
+    "Wikipedia and distances": "graph",
+    "Sound": "sound",
+    "Lyrics": "lyrics",
+    "Tables": "tables",
+    "Fetching": "fetching",
+    "Maps and the explorer": "explorer",
+    "Durability": "durability",
+    "Speed of every query": "sweep",
+}
+
+if __name__ == "__main__":
+    read_setup()
+    failed = []
+    for heading, module in SECTIONS.items():
+        print(f"\n## {heading}\n", flush=True)
+        script = Path(__file__).with_name(f"{module}.py")
+        if subprocess.run([sys.executable, script, *sys.argv[1:]]).returncode:
+            failed.append(module)
+    sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)
