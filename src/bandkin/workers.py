@@ -1,5 +1,6 @@
 """Running one function over many inputs, on this machine's cores or on a Dask cluster."""
 
+import logging
 import os
 import pickle
 import queue
@@ -8,8 +9,8 @@ import sys
 import threading
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, suppress
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -55,7 +56,15 @@ def run_tasks(
     in threads, which suits functions that release the GIL; else in processes.
     """
     if scheduler:
-        yield from _on_cluster(function, iter(inputs), shared, scheduler)
+        suspects = []
+        with closing(_on_cluster(function, iter(inputs), shared, scheduler)) as results:
+            for item, result in results:
+                if isinstance(result, Crash):
+                    suspects.append(item)
+                else:
+                    yield item, result
+        # Dask blames all of a dead worker's tasks; a process of its own clears an innocent one.
+        yield from run_tasks(function, suspects, shared=shared)
     elif threads:
         with ThreadPoolExecutor(cores()) as pool:
             yield from _on_pool(pool, partial(_call, function, shared), iter(inputs))
@@ -174,25 +183,33 @@ def _serve() -> None:
             answer = (None, error)
 
 
-def _connect(address: str) -> Any:
+@contextmanager
+def _connect(address: str) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
         raise InputError("--scheduler needs Dask: pip install 'bandkin[dask]'") from None
-    try:
-        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise ServiceError(
-            f'No Dask scheduler answers at "{address}". Give the address that `dask scheduler` '
-            "printed, such as tcp://127.0.0.1:8786."
-        ) from error
+    with ExitStack() as connection:
+        # Dask logs a traceback for each fault that it also raises.
+        log = logging.getLogger("distributed")
+        connection.callback(log.setLevel, log.level)
+        log.setLevel(logging.CRITICAL)
+        try:
+            client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise ServiceError(
+                f'No Dask scheduler answers at "{address}". Give the address that '
+                "`dask scheduler` printed, such as tcp://127.0.0.1:8786."
+            ) from error
+        yield connection.enter_context(client)
 
 
 def _on_cluster(
     function: Callable[..., Result], inputs: Iterator[Input], shared: tuple[Any, ...], address: str
-) -> Iterator[tuple[Input, Result | Crash]]:
+) -> Generator[tuple[Input, Result | Crash], None, None]:
     with _connect(address) as client:
         from distributed import KilledWorker, as_completed
+        from distributed.comm import CommClosedError
 
         if not client.nthreads():
             progress.note(f"Waiting for a worker. Start one with: dask worker {address}")
@@ -218,6 +235,10 @@ def _on_cluster(
                     except KilledWorker:
                         result = Crash()
                     yield running.pop(future), result
+        except (CancelledError, CommClosedError) as error:
+            raise ServiceError(
+                f"The Dask scheduler at {address} has gone. Start it, and run the command again."
+            ) from error
         except ImportError as error:
             raise ServiceError(
                 f"The cluster at {address} lacks {error.name}. Install bandkin on its machines."

@@ -216,7 +216,7 @@ class _SndfileRecording(Recording):
         self._path = path
         digest, self.seconds = hashlib.sha256(), 0.0
         for _, (rate, channels) in self._blocks(0, math.inf):
-            digest.update(channels.T)
+            digest.update(channels.T.data)
             self.seconds += channels.shape[1] / rate
         if not self.seconds:
             raise UnusableAudio(UNDECODABLE)

@@ -5,6 +5,7 @@ The study's columns follow librosa's definitions and defaults (McFee and others,
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import ArrayLike
 from scipy import fft
 
 from bandkin.arrays import Array
@@ -43,7 +44,7 @@ def segment_features(samples: Array, mfcc: int) -> Array:
         _rolloff(magnitude),
         _zero_crossing_rate(samples, frames),
     ]
-    parts = [
+    parts: list[ArrayLike] = [
         [rhythm.tempo(onsets)],
         _moments(chroma.ravel()),
         _moments(np.column_stack(by_frame)),

@@ -21,7 +21,7 @@ from bandkin.signals.sound_space import (
 )
 from bandkin.store.facts import Facts, SegmentSet
 
-_WEIGHT = 1.0
+_WEIGHT = 0.2
 # One song is trusted this many songs' worth less than a whole discography.
 _DOUBT = 0.5
 # The closest pair of songs is sought among this many of each artist's.

@@ -8,7 +8,7 @@ _TRAITS = ("tempo", "spectral_centroid_mean", "pulse_mean")
 # Tempos and brightnesses are alike within these factors.
 _SAME_TEMPO = 1.08
 _SAME_BRIGHTNESS = 1.25
-# A track has a tempo if this share of its segments agrees on it.
+# A track or artist has a tempo if this share of the segments or tracks agrees on it.
 _AGREEMENT = 0.5
 # Spectral centroids in hertz: pop and rock mostly lie between the two.
 _MELLOW, _BRIGHT = 1500, 2400
@@ -21,25 +21,25 @@ def traits(names: list[str], values: Array, starts: Array) -> Array:
     for at, name in enumerate(_TRAITS):
         if name in names:
             columns[:, at] = values[:, names.index(name)]
-    found = typical(columns, starts)
-    # Where there is no beat, the segments' tempos scatter around 120 and their median is no tempo.
-    counts = np.diff(starts, append=len(values))
-    tempos = np.repeat(found[:, 0], counts)
-    agreeing = np.abs(columns[:, 0] - tempos) < (_SAME_TEMPO - 1) * tempos
-    found[np.add.reduceat(agreeing, starts) < _AGREEMENT * counts, 0] = np.nan
-    return found
+    return typical(columns, starts)
 
 
 def typical(rows: Array, starts: Array) -> Array:
-    """For each run of rows, each column's median among its known values."""
-    run_of = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(rows)))
+    """The median traits of each run of rows of traits."""
+    counts = np.diff(starts, append=len(rows))
+    run_of = np.repeat(np.arange(len(starts)), counts)
     middles = starts[:, None] + np.maximum(np.add.reduceat(~np.isnan(rows), starts) - 1, 0) // 2
-    return np.column_stack(
+    medians = np.column_stack(
         [
             column[np.lexsort((column, run_of))[middle]]
             for column, middle in zip(rows.T, middles.T, strict=True)
         ]
     )
+    # The median of scattered tempos is always near 120, and nobody would hear it.
+    tempos = medians[run_of, 0]
+    agreeing = np.abs(rows[:, 0] - tempos) < (_SAME_TEMPO - 1) * tempos
+    medians[np.add.reduceat(agreeing, starts) < _AGREEMENT * counts, 0] = np.nan
+    return medians
 
 
 def shared_traits(first: Array, second: Array) -> list[str]:

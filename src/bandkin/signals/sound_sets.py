@@ -34,7 +34,7 @@ def _join(sets: Sequence[SegmentSet]) -> SegmentSet:
     for segments in sets:
         new = ~np.isin(segments.tracks, taken)
         taken = np.union1d(taken, segments.tracks)
-        values = segments.values[np.ix_(new, [segments.names.index(name) for name in names])]
+        values = segments.values[:, [segments.names.index(name) for name in names]][new]
         parts.append((segments.tracks[new], segments.numbers[new], segments.starts[new], values))
     joined = SegmentSet(names, sets[0].seconds, *map(np.concatenate, zip(*parts, strict=True)))
     return subset(joined, np.argsort(joined.tracks, kind="stable"))

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bandkin.names.credits import split_credit
 from bandkin.names.identity import loose_key, names_nobody
 from bandkin.names.songs import song_key
 
@@ -104,12 +103,13 @@ def _name_siblings(
     is_pattern = len(dashed) >= fewest and versions <= max(1, len(dashed) / 2)
     trust_names = not folder_artist or (is_pattern and folder_key not in artists)
 
-    def is_sure(name: str) -> bool:
-        return (key := loose_key(name)) == folder_key or key in artists
+    def is_surely_artist(credit: str) -> bool:
+        words = credit.replace(",", " ,").split()
+        keys = (loose_key(" ".join(words[:end])) for end in range(1, len(words) + 1))
+        return loose_key(credit) in artists or folder_key in keys
 
     def choose(stem: str, split: Named) -> Named:
-        credited = split_credit(split.artist or "", is_sure)
-        if split.artist and (trust_names or any(map(is_sure, credited))):
+        if split.artist and (trust_names or is_surely_artist(split.artist)):
             return Named(None, split.title) if names_nobody(split.artist) else split
         return Named(None if is_pattern and trust_names else folder_artist, stem)
 
