@@ -124,7 +124,7 @@ def test_every_way_of_saving_reads_the_same(read, name):
         ["Earth, Wind & Fire"],
         ["Tyler, The Creator", "Crosby, Stills & Nash"],
         ["NA", "None", "10,000 Maniacs", '"Weird Al" Yankovic', "Name", "[dunkelbunt]", "#1 Dads"],
-        ["Total", "007", "1e3", "!!!", "Earth, Wind & Fire"],
+        ["Total", "007", "1e3", "!!!", "Earth, Wind & Fire", "Notes from Underground"],
     ],
 )
 def test_a_list_has_one_name_on_each_line(read, heading, names):
@@ -220,6 +220,7 @@ HEADERS += [
     "energy",
     "key",
     "lyrics",
+    "platform",
     "credit",
     "artist id",
     "",

@@ -149,3 +149,34 @@ def test_only_a_formula_guard_loses_its_apostrophe(read):
         "'Til Tuesday",
     ]
     assert read('[{"artist": "\'=x"}]').names == ["'=x"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Artist,Spotify,,YouTube\n,Followers,Plays,Followers\nA,1,2,3\n",
+        "Details,Spotify,,YouTube\nArtist,Followers,Plays,Followers\nA,1,2,3\n",
+        "artist,platform,followers,plays\nA,Spotify,1,2\nA,YouTube,3,\n",
+        "artist,platform,metric,value\nA,Spotify,followers,1\nA,Spotify,plays,2\nA,YouTube,followers,3\n",
+    ],
+)
+def test_metrics_of_different_platforms_stay_apart(read, text):
+    assert dict(read(text).rows("metrics", "metric", "value")) == {
+        "spotify_followers": 1,
+        "spotify_plays": 2,
+        "youtube_followers": 3,
+    }
+
+
+def test_a_count_of_people_is_a_metric_however_few_are_known(read):
+    assert read("artist,followers,notes\nA,TBD,x\nB,TBC,y\nC,5,7\n").rows("metrics", "value") == [5]
+
+
+def test_repeated_names_are_pointed_out(read):
+    assert 'several rows, such as "A"' in read("artist,fans\nA,1\nB,2\nA,3\n").summary
+    assert "several rows" not in read("artist,fans\nA,1\nB,2\n").summary
+
+
+@pytest.mark.parametrize("text", ["- Low\n- Ida\n", "1. Low\n\n2. Ida\n"])
+def test_bullets_come_off_a_list(read, text):
+    assert read(text, "list.txt").names == ["Low", "Ida"]

@@ -51,3 +51,7 @@ def test_a_list_is_read_without_pandas_or_duckdb(write):
         "print(len(read_names(sys.argv[1])), {'pandas', 'duckdb'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program, path], text=True) == "2 set()\n"
+
+
+def test_pairs_from_lists(write):
+    assert read_pairs(write("artist,similar\nA,B; C\n")) == [("A", "B"), ("A", "C")]

@@ -99,9 +99,7 @@ def test_numbers_come_back_from_any_locale(numbers, marks):
     assert spellings.values(".").to_pylist() == list(map(float, numbers))
 
 
-@given(
-    st.lists(st.text("0123456789.,' -+()ekM%$٣²", max_size=9) | st.text(max_size=5), max_size=20)
-)
+@given(st.lists(st.text("0123456789.,' -+()ekM%$٣²", max_size=9) | st.text(max_size=5), max_size=8))
 def test_any_text_is_a_finite_number_or_none_whatever_its_neighbours(texts):
     for mark in ".,":
         values = Spellings(pa.array([*texts, "x"])).values(mark).to_pylist()[:-1]

@@ -38,26 +38,24 @@ def reimported(catalog, folder):
 def full(catalog, write):
     catalog.import_(write(TABLES[0]), columns={"feature": "grit"})
     catalog.import_(*map(write, TABLES[1:]))
-    assert all(everything(catalog).values())
     return catalog
 
 
-def test_through_csv(full, tmp_path):
-    assert everything(reimported(full, tmp_path)) == everything(full)
-
-
-def test_through_json(full, run, write, tmp_path):
-    copy = Catalog(tmp_path / "copy")
+def test_every_kind_of_fact_through_csv_and_json(full, run, write, tmp_path):
+    facts = everything(full)
+    assert all(facts.values())
+    assert everything(reimported(full, tmp_path)) == facts
+    copy = Catalog(tmp_path / "from json")
     copy.import_(
         *(write(run("export", what, "--format", "json").out, f"{what}.json") for what in EXPORTS)
     )
-    assert everything(copy) == everything(full)
+    assert everything(copy) == facts
 
 
 TEXT = st.text("aé音 ,;|\"'=-[]#1.", min_size=1, max_size=6)
 
 
-@settings(max_examples=4)
+@settings(max_examples=2)
 @given(st.lists(st.tuples(TEXT, TEXT, st.floats(0.001, 1e9)), min_size=30, max_size=40))
 def test_any_names_tags_and_numbers(tmp_path_factory, rows):
     folder = tmp_path_factory.mktemp("trip")

@@ -1,5 +1,7 @@
 """Playlist exports, lyrics and segments."""
 
+import json
+
 import pytest
 from contents import column
 
@@ -45,13 +47,13 @@ def test_ids_say_how_many_artists_a_cell_has(read):
 @pytest.mark.parametrize("genres", [[], ["pop"]])
 @pytest.mark.parametrize("album", [[], ["", "Label", "C"]])
 def test_exportify_in_any_language(read, genres, album):
-    row = [f"spotify:track:{IDS[0]}", "One", f"spotify:artist:{IDS[1]}", "A"]
+    row = [f"spotify:track:{IDS[0]}", "Name", f"spotify:artist:{IDS[1]}", "A"]
     row += [f"spotify:album:{IDS[2]}", "First", "", "A", "1999-01-02", "", "1", "7", "200000", ""]
     row += ["false", "55", "XX1", "", "", *genres, "0.1", "0.2", "5", "-7", "1", *["0.3"] * 5]
     row += ["120.001", "4", *album]
     table = read(",".join(f"Στήλη {at}" for at in range(len(row))) + "\n" + ",".join(row))
     assert table.rows("tracks", "title", "album", "year", "popularity", "seconds") == [
-        ("One", "First", 1999, 55, 200)
+        ("Name", "First", 1999, 55, 200)
     ]
     assert table.rows("artists", "name", "spotify") == [("A", IDS[1])]
     assert (table.feature("energy"), table.feature("tempo")) == ([0.2], [120.001])
@@ -161,3 +163,23 @@ def test_an_id_is_the_artists_only_if_its_header_says_so(read, header, kept):
     assert read(f"artist,{header},title\nA,{mbid},One\n").rows("artists", "mbid") == [
         mbid if kept else None
     ]
+
+
+def test_the_playlists_of_a_spotify_account(read):
+    items = [{"track": {"trackName": "One", "artistName": "A"}}, {"track": None, "episode": {}}]
+    table = read(json.dumps({"playlists": [{"name": "Gym", "items": items}]}), "Playlist1.json")
+    assert table.rows("credits", "track", "artist") == [("One", "A")]
+    assert table.rows("track_tags", "tag") == ["Gym"]
+
+
+@pytest.mark.parametrize("joint", [",", ";"])
+def test_an_older_export_pairs_bare_ids_with_names(read, joint):
+    table = read(
+        "Spotify ID,Artist IDs,Track Name,Artist Name(s)\n"
+        f'{IDS[0]},"{IDS[1]},{IDS[2]}",One,"Tyler, The Creator{joint}Kali Uchis"\n'
+    )
+    assert table.rows("artists", "name", "spotify") == [
+        ("Tyler, The Creator", IDS[1]),
+        ("Kali Uchis", IDS[2]),
+    ]
+    assert table.rows("tracks", "uri") == [f"spotify:track:{IDS[0]}"]

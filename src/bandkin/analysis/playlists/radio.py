@@ -23,7 +23,7 @@ def _best_first(tracks: Tracks, owners: Array, artist: int) -> Iterator[int]:
     is_guest = entries != tracks.credits.indptr[owners[entries]]
     theirs = owners[entries]
     titles = (tracks.titles[track] for track in theirs)
-    is_version = [song_key(title) != title_key(title) for title in titles]
+    is_version = np.array([song_key(title) != title_key(title) for title in titles], bool)
     popularity = np.nan_to_num(tracks.popularity[theirs], nan=-1)
     yield from theirs[np.lexsort((is_version, -popularity, is_guest))].tolist()
 

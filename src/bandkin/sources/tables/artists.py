@@ -84,6 +84,17 @@ def _attributes(reading: Reading, exported: bool) -> dict[str, pa.Array]:
     return found
 
 
+def _note_repeats(reading: Reading) -> None:
+    counts = reading.text("artist").value_counts()
+    repeated = counts.field("values").filter(pc.greater(counts.field("counts"), 1))
+    if len(repeated) and not reading.has("platform"):
+        reading.understood.append(
+            f'{len(repeated):,} names have several rows, such as "{repeated[0]}". '
+            "Each is one artist, with the largest value of each metric. An id column parts "
+            "namesakes, and a date column keeps a history."
+        )
+
+
 def read_artists(reading: Reading) -> Batch:
     reading.require("artist")
     if reading.grid.headers is None:
@@ -116,6 +127,8 @@ def read_artists(reading: Reading) -> Batch:
     features = read_features(reading, exported=exported)
     batch["artist_features"] = long_table("artist_features", "feature", features, artist=artists)
     batch["metrics"] = read_metrics(reading, artists)
+    if not (ids or is_long) and batch["metrics"]["date"].null_count:
+        _note_repeats(reading)
     wanted = {"features": "artist_features", "metrics": "metrics"}.get(reading.options.kind or "")
     if wanted and len(reading) and not len(batch[wanted]):
         role = reading.kind.removesuffix("s")

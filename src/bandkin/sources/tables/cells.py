@@ -19,6 +19,7 @@ _NO_NAME = r"^(?:[-–—]+|[Nn]/[Aa]|#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NUL
 NO_VALUE = rf"{_NO_NAME}|(?i:^(?:n\.?a\.?|nan|null|none|nil|unknown|\?+|\.+|\\N|<na>)$)"
 
 _CONTROL = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f]")
+_PROBE_ROWS = 50_000
 _JOINT = "\x1f"
 _LIST = r"""(?s)^(?:\[\s*(?:["'{].*)?\]|\(\s*["'].*\)|\{\s*(?:["'].*)?\})$"""
 # Lists that need no parser: every item is in the same quotes, and nothing is escaped.
@@ -30,6 +31,20 @@ def map_distinct(cells: pa.Array, function: Callable[[str], Any], kind: Any = No
     coded = cells.dictionary_encode()
     values = [function(text) for text in coded.dictionary.to_pylist()]
     return pa.array(values, kind or pa.string()).take(coded.indices)
+
+
+def is_repetitive(cells: pa.Array) -> bool:
+    """Whether enough cells repeat, at the top, to make working on the distinct ones worthwhile."""
+    top = cells[:_PROBE_ROWS]
+    return 4 * len(top.unique()) < 3 * len(top)
+
+
+def once_each(cells: pa.Array, change: Callable[[pa.Array], pa.Array]) -> pa.Array:
+    """`change(cells)`, spending it on each different cell only once if that is quicker."""
+    if pa.types.is_list(cells.type) or not is_repetitive(cells):
+        return change(cells)
+    coded = cells.dictionary_encode()
+    return change(coded.dictionary).take(coded.indices)
 
 
 def changed(cells: pa.Array, which: pa.Array, change: Callable[[pa.Array], pa.Array]) -> pa.Array:
@@ -49,10 +64,17 @@ def unguarded(grid: Grid, cells: pa.Array) -> pa.Array:
     return changed(cells, guarded, lambda some: pc.utf8_slice_codeunits(some, 1))
 
 
-def plain_text(grid: Grid, column: int) -> pa.Array:
-    """A column's cells, trimmed. Blanks and stand-ins such as "N/A" are missing."""
-    cells = unguarded(grid, as_text(grid.columns[column]))
-    return without(cells, matches(cells, _NO_NAME))
+def plain_text(
+    grid: Grid, column: int, then: Callable[[pa.Array], pa.Array] | None = None
+) -> pa.Array:
+    """A column's cells, trimmed and `then` changed. Blanks and stand-ins like "N/A" are missing."""
+
+    def clean(cells: pa.Array) -> pa.Array:
+        cells = unguarded(grid, as_text(cells))
+        cells = without(cells, matches(cells, _NO_NAME))
+        return then(cells) if then else cells
+
+    return once_each(grid.columns[column], clean)
 
 
 def one_line(text: str) -> str | None:

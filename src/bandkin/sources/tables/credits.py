@@ -69,7 +69,7 @@ def _fitted(cells: pa.Array, counts: pa.Array) -> pa.Array:
     )
     cells = without(cells, partly.fill_null(False))
     names = fitting(split_lists(pc.replace_substring(cells, "\\,", ",")))
-    for joint in (_SPACED_COMMA, _BARE_COMMA, _SEMICOLON):
+    for joint in (_SEMICOLON, _BARE_COMMA, _SPACED_COMMA):
         unfitted = without(cells, pc.or_kleene(names.is_valid(), counts.is_null()))
         names = pc.coalesce(names, fitting(_split_at(unfitted, joint)))
     return without(names, counts.is_null())

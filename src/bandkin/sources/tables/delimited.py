@@ -144,7 +144,7 @@ def _split(data: bytes, separator: str, skip: int, width: int, origin: str) -> l
                 "or name the right separator with --separator."
             ) from None
         raise InputError(
-            f"{origin} has a row that is too long to read: a cell may have "
+            f"{origin} has a row that is too long to read: the limit for a cell is "
             f"{limits.CELL_CHARACTERS:,} characters. Shorten it, or look for a missing quote."
         ) from error
     return [column.combine_chunks() for column in table.columns]
@@ -175,6 +175,7 @@ def read_delimited(data: bytes, options: ReadOptions, *, file: str, part: str) -
         file=file,
         part=part,
         headers=None if at is None else [*rows[at], ""][:width],
+        above=rows[at - 1] if at else [],
         columns=columns,
         first_row=skip + 1,
         separator=separator,

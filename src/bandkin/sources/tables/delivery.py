@@ -52,7 +52,8 @@ def _undated(batch: Batch) -> pa.Table | None:
     metrics = batch.get("metrics")
     if metrics is None or not metrics["date"].null_count:
         return None
-    return metrics.filter(metrics["date"].is_null())
+    is_undated = metrics["date"].is_null()
+    return metrics if pc.all(is_undated).as_py() else metrics.filter(is_undated)
 
 
 def _check_sheets_agree(path: Path, batches: dict[str, Batch]) -> None:
@@ -106,7 +107,7 @@ def deliver(path: Path, options: ReadOptions) -> Delivery:
     placed, passed_over = place_tables(path, options, lambda grid: find_layout(grid, options))
     day = (given or date.fromtimestamp(path.stat().st_mtime)).isoformat()
     delivery = Delivery(str(path.resolve()), "table", [], date=day)
-    batches = {}
+    batches: dict[str, Batch] = {}
     kinds = [layout.kind for _, layout in placed]
     for grid, layout in placed:
         reading = Reading(grid, layout, options, has_siblings=kinds.count(layout.kind) > 1)
@@ -115,7 +116,8 @@ def deliver(path: Path, options: ReadOptions) -> Delivery:
         delivery.understood += _account(reading)
         for reason, count in reading.skipped.items():
             delivery.skipped[reason] = delivery.skipped.get(reason, 0) + count
-    _check_sheets_agree(path, batches)
+    if len(batches) > 1:
+        _check_sheets_agree(path, batches)
     if passed_over:
         delivery.understood.append(f"No table found in: {', '.join(passed_over)}.")
     if any(_undated(batch) is not None for batch in batches.values()):

@@ -14,7 +14,7 @@ from bandkin.sources.tables.headers import HEAD_ROWS, find_header, header_score
 
 def _too_deep(file: str) -> InputError:
     return InputError(
-        f"{file} is nested more than {limits.NESTING_DEPTH} levels deep. "
+        f"{file} is nested more than {limits.NESTING_DEPTH} levels deep, which is the limit. "
         "Save it as a list of flat objects."
     )
 
@@ -58,6 +58,7 @@ def grid_of_rows(rows: Sequence[Sequence[Any]], options: ReadOptions, *, file: s
     return Grid(
         file=file,
         headers=None if at is None else (head[at] + [""] * width)[:width],
+        above=head[at - 1] if at else [],
         columns=[column_of(column[1:]) for column in columns],
         first_row=skip + 1,
     )
@@ -77,11 +78,22 @@ def _flat_columns(records: list[Any], file: str, path: str = "") -> Iterator[tup
             yield header, values
 
 
+def _playlist_items(playlists: list[Any]) -> Iterator[dict[str, Any]]:
+    """The tracks in the file of playlists that Spotify hands over with an account's data."""
+    for playlist in playlists:
+        items = playlist.get("items") if isinstance(playlist, dict) else None
+        for item in items if isinstance(items, list) else []:
+            if isinstance(item, dict) and isinstance(item.get("track"), dict):
+                yield {"playlist": playlist.get("name"), **item["track"]}
+
+
 def _records(document: dict[str, Any], options: ReadOptions) -> list[Any]:
     """The rows of a document that is an object."""
     values = list(document.values())
     if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
         return [document["columns"], *document["data"]]
+    if isinstance(document.get("playlists"), list):
+        return list(_playlist_items(document["playlists"]))
     has_headers = header_score(list(document), options) > 0
     if has_headers and all(isinstance(value, dict) for value in values):
         rows = dict.fromkeys(chain.from_iterable(values))

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path, PurePath
+from typing import Any
 
 import pyarrow as pa
 from isal import igzip, isal_zlib
@@ -24,6 +25,13 @@ _WORKBOOK_MEMBERS = {"[Content_Types].xml", "xl/workbook.xml", "content.xml"}
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 _JSON_START = re.compile(rb'\s*(?:\[\s*)?\{\s*"')
 _BINARY = re.compile(rb"[\x01-\x08\x0e-\x19]")
+_DAMAGE: tuple[Any, ...] = (
+    EOFError,
+    zlib.error,
+    isal_zlib.error,
+    igzip.BadGzipFile,
+    zipfile.BadZipFile,
+)
 _CHUNK_BYTES = 1 << 23
 
 
@@ -113,7 +121,7 @@ def read_grids(path: Path, options: ReadOptions) -> list[Grid]:
     """The file's tables: one, or one for each sheet of a workbook or CSV file in a ZIP archive."""
     try:
         grids = _grids(path, options)
-    except (EOFError, zlib.error, isal_zlib.error, igzip.BadGzipFile, zipfile.BadZipFile) as error:
+    except _DAMAGE as error:
         raise InputError(f"{path} is damaged or cut short ({error}). Fetch it again.") from None
     except RuntimeError as error:
         raise InputError(f"{path} cannot be unpacked ({error}). Unpack it first.") from None

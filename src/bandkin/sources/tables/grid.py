@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any
 
@@ -28,6 +28,8 @@ class Grid:
     part: str = ""
     # None for a bare list.
     headers: list[str] | None
+    # The row above the header.
+    above: list[str] = field(default_factory=list)
     # Text, unless the format says that a column holds numbers or lists.
     columns: list[pa.Array]
     # The first row's number, as a spreadsheet would show it.

@@ -20,6 +20,7 @@ _NOT_WORD = re.compile(r"[\W_]+")
 _LIST_HEADING = re.compile(r"(?!various)(?:\w+ ){0,2}artists|(?:artist|band) list", re.IGNORECASE)
 # Lines that frame a table: comments, Markdown fences, and Excel's hint of the separator.
 FRAME = r"(?:#\s|#$|```|sep=.?$)"
+_is_address = re.compile(r"spotify:\w+:|https?://").match
 _is_frame = re.compile(FRAME).match
 
 Rows = Sequence[Sequence[str]]
@@ -58,6 +59,9 @@ def header_score(row: Sequence[str], options: ReadOptions) -> int:
     keys = {header_key(cell) for cell in filled(row)}
     named = {header_key(header) for header in options.columns.values()} & keys
     roles = [vocabulary()[key] for key in keys - named if key in vocabulary()]
+    # A track called "Name", beside its address, is no header.
+    if not named and any(map(_is_address, row)):
+        return 0
     return len(named) + len(roles) if named or _ANCHORS.intersection(roles) else 0
 
 

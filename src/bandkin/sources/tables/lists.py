@@ -12,6 +12,8 @@ from bandkin.sources.tables.roles import Roles, find_layout, find_roles, lacking
 
 PathLike = str | os.PathLike[str]
 
+_ENDS = ("source", "target")
+
 
 def _cells(grid: Grid, roles: Roles, role: str) -> list[str]:
     if role not in roles:
@@ -53,9 +55,12 @@ def read_pairs(path: PathLike) -> list[tuple[str, str]]:
     options = ReadOptions(kind="links")
     placed, _ = place_tables(Path(path), options, lambda grid: find_layout(grid, options))
     grid, layout = placed[0]
-    firsts, seconds = (
-        map(one_line, _cells(grid, layout.roles, role)) for role in ("source", "target")
-    )
-    return [
-        (first, second) for first, second in zip(firsts, seconds, strict=True) if first and second
-    ]
+    if layout.roles["target"] == layout.roles.get("similar_list"):
+        from bandkin.sources.tables.links import read_links
+        from bandkin.sources.tables.reading import Reading
+
+        batch = read_links(Reading(grid, layout, options, has_siblings=False))
+        ends = (batch["artists"]["name"].take(batch["links"][role]).to_pylist() for role in _ENDS)
+    else:
+        ends = (list(map(one_line, _cells(grid, layout.roles, role))) for role in _ENDS)
+    return [(first, second) for first, second in zip(*ends, strict=True) if first and second]

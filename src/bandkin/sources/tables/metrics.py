@@ -20,7 +20,7 @@ from bandkin.sources.tables.reading import Reading
 # Numbers that count rows, identify or date something.
 _BOOKKEEPING = re.compile(
     r"|unnamed(_\d+)?|index(_level)?(_\d+)?|level_0|idx|rows?(_n\w*)?|n[or]|num|number|s_?no|sr_no"
-    r"|x|column_?\d+|fold|key|(track|disc|line)_?(number|no|nr)|(.+_)?(ids?|uuid|upc|isni|ipi)"
+    r"|x|column_?\d+|fold|cm_artist|key|(track|disc|line)_?(number|no|nr)|(.+_)?(ids?|uuid|upc|isni|ipi)"
 )
 _NO_MEASURE = re.compile(
     r"(^|_)(year|decade|date|time|timestamp|born|died|birth|phone|tel|mobile|zip|postcode|code"
@@ -55,7 +55,7 @@ def _metric_columns(reading: Reading) -> dict[str, int]:
         name = snake_case(header)
         if column in taken or name in chosen or not _is_measure(name):
             continue
-        if not reading.is_numeric(column):
+        if not reading.is_numeric(column, at_all=is_audience(name)):
             continue
         if name in found:
             raise InputError(
@@ -85,35 +85,43 @@ def artist_metrics_of_tracks(reading: Reading, people: People) -> pa.Table:
     return long_table("metrics", "metric", numbers, artist=artists)
 
 
-def _dates(reading: Reading, artists: pa.Array) -> pa.Array:
+def _dates(reading: Reading) -> pa.Array:
     """A year dates the readings only where artists have a row for each of several."""
     if reading.has("date"):
         return reading.dates("date")
-    if reading.key("year") == "year" and len(artists.unique()) < len(artists):
+    if reading.key("year") == "year" and len(reading.text("artist").unique()) < len(reading):
         return reading.dates("year")
     return pa.nulls(len(reading), pa.date32())
 
 
+def _long_metrics(reading: Reading, shared: dict[str, pa.Array]) -> pa.Table:
+    names = map_distinct(reading.text("metric"), lambda name: snake_case(name) or None)
+    values = reading.number("value")
+    whole = pc.and_(names.is_valid(), values.is_valid())
+    reading.skip("rows with no metric or no value", whole.false_count)
+    return table("metrics", **shared, metric=names, value=values).filter(whole)
+
+
 def read_metrics(reading: Reading, artists: pa.Array) -> pa.Table:
     """The table's metrics. Call it last: it takes the columns of numbers that are left."""
-    if reading.has("metric", "value") and not reading.is_numeric(reading.column("metric")):
-        names = map_distinct(reading.text("metric"), lambda name: snake_case(name) or None)
-        values = reading.number("value")
-        dates = _dates(reading, artists)
-        whole = pc.and_(names.is_valid(), values.is_valid())
-        reading.skip("rows with no metric or no value", whole.false_count)
-        found = table("metrics", artist=artists, metric=names, value=values, date=dates).filter(
-            whole
-        )
-        listed = names.filter(whole).unique().to_pylist()
+    is_long = reading.has("metric", "value") and not reading.is_numeric(reading.column("metric"))
+    columns = {} if is_long else _metric_columns(reading)
+    if not (is_long or columns):
+        return table("metrics")
+    # Until the end, a record has its row in place of its artist.
+    shared = {"artist": pa.arange(0, len(reading)), "date": _dates(reading)}
+    if is_long:
+        found = _long_metrics(reading, shared)
     else:
-        columns = _metric_columns(reading)
-        if not columns:
-            return table("metrics")
         numbers = {name: reading.numbers(column) for name, column in columns.items()}
-        dates = _dates(reading, artists)
-        found = long_table("metrics", "metric", numbers, artist=artists, date=dates)
-        listed = list(columns)
-    if listed:
-        reading.understood.append(f"Metrics: {', '.join(listed[:30])}{', …' * (len(listed) > 30)}.")
-    return found
+        found = long_table("metrics", "metric", numbers, **shared)
+    rows, names = found["artist"], found["metric"]
+    if reading.has("platform"):
+        # Followers on one platform are not followers on another.
+        prefixes = map_distinct(reading.text("platform"), lambda name: f"{snake_case(name)}_")
+        names = pc.binary_join_element_wise(prefixes.fill_null("").take(rows), names, "")
+    listed = names.unique().to_pylist() if is_long or reading.has("platform") else list(columns)
+    reading.understood.append(f"Metrics: {', '.join(listed[:30])}{', …' * (len(listed) > 30)}.")
+    return table(
+        "metrics", artist=artists.take(rows), metric=names, value=found["value"], date=found["date"]
+    )

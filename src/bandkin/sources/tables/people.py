@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from bandkin.names.ids import ID_SCHEMES, parse_id
 from bandkin.sources.records import table
-from bandkin.sources.tables.cells import NO_VALUE, changed, map_distinct, plain_text
+from bandkin.sources.tables.cells import NO_VALUE, changed, is_repetitive, map_distinct, plain_text
 from bandkin.sources.tables.grid import matches, without
 from bandkin.sources.tables.reading import Reading
 
@@ -87,11 +87,15 @@ class People:
         columns = {"name": names, **(ids or {})}
         if not isinstance(role, str):
             columns["role"] = role
-        numbers, firsts = distinct_rows(*columns.values())
-        if len(firsts) < len(names):
+        # The store merges repeats too, so a list of artists need not be searched for a few.
+        is_list = isinstance(role, str) and role == "listed"
+        if not is_list or is_repetitive(names):
+            numbers, firsts = distinct_rows(*columns.values())
             columns = {name: cells.take(firsts) for name, cells in columns.items()}
+        else:
+            numbers = pa.arange(0, len(names))
         if isinstance(role, str):
-            columns["role"] = pa.repeat(role, len(firsts))
+            columns["role"] = pa.repeat(role, len(columns["name"]))
         before = sum(map(len, self._tables))
         self._tables.append(table("artists", **columns))
         return pc.add(numbers.cast(pa.int64()), before)

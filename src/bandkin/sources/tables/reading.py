@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date
+from functools import partial
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -90,12 +91,15 @@ class Reading:
         return self._texts[role][1]
 
     def _text(self, role: str) -> pa.Array:
-        cells = self.plain(role)
-        if self.has(role):
-            is_credit = role == "artist" and self.kind in ("tracks", "lyrics")
-            limit = limits.CREDIT_CHARACTERS if is_credit else limits.NAME_CHARACTERS
-            self.grid.check_lengths(self.column(role), cells, limit, f"the {role}")
-        return tidied(cells)
+        if not self.has(role):
+            return self.plain(role)
+        column = self.column(role)
+        self.used.add(column)
+        cells = plain_text(self.grid, column, tidied)
+        is_credit = role == "artist" and self.kind in ("tracks", "lyrics")
+        limit = limits.CREDIT_CHARACTERS if is_credit else limits.NAME_CHARACTERS
+        self.grid.check_lengths(column, cells, limit, f"the {role}")
+        return cells
 
     def items(
         self, column: int, *, joints: str = ";|\n", commas: bool = False, names: bool = False
@@ -104,7 +108,9 @@ class Reading:
         self.used.add(column)
         lists = self.grid.columns[column]
         if not pa.types.is_list(lists.type):
-            lists = split_lists(plain_text(self.grid, column), joints=joints, commas=commas)
+            lists = plain_text(
+                self.grid, column, partial(split_lists, joints=joints, commas=commas)
+            )
         items = names_in(lists.flatten()) if names else names_in(lists.flatten(), missing=NO_VALUE)
         rows = pc.list_parent_indices(lists)
         self.grid.check_lengths(column, items, limits.NAME_CHARACTERS, "an item", rows=rows)
@@ -113,18 +119,19 @@ class Reading:
     def years(self, role: str) -> pa.Array:
         return map_distinct(self.plain(role), dates.parse_year, pa.int32())
 
-    def is_numeric(self, column: int) -> bool:
-        """Whether most of what the column holds is numbers."""
+    def is_numeric(self, column: int, *, at_all: bool = False) -> bool:
+        """Whether most of what the column holds is numbers, or with `at_all`, any of it."""
         cells = self.grid.columns[column]
         if pa.types.is_floating(cells.type):
             return True
-        cells = as_text(cells).drop_null()
-        if len(cells) > _SAMPLE_ROWS:
-            cells = cells.unique()
-            cells = cells[:: max(1, len(cells) // _SAMPLE_ROWS)]
-        sample = Spellings(cells)
-        values = sample.values(".")
-        return len(values.drop_null()) >= max(1, sample.unreadable(values).true_count)
+        # A column that is nearly empty has to be searched in full.
+        for stride in (len(cells) // _SAMPLE_ROWS + 1, 1):
+            texts = as_text(cells[::stride]).drop_null()
+            sample = Spellings(texts.filter(pc.invert(matches(texts, NO_VALUE)))[:_SAMPLE_ROWS])
+            if len(sample.cells) >= 10:
+                break
+        numbers = len(sample.values(".").drop_null())
+        return numbers > 0 and (at_all or 2 * numbers >= len(sample.cells))
 
     def numbers(self, column: int, *, small: bool = False) -> pa.Array:
         """A column as floats. `small` says that it never holds thousands, so "1,234" is 1.234."""

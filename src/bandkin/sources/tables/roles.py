@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bandkin.errors import InputError
 from bandkin.names.metrics import is_audience
 from bandkin.sources.options import ReadOptions
-from bandkin.sources.tables.grid import Grid, as_text, shortened
+from bandkin.sources.tables.grid import Grid, as_text, matches, shortened
 from bandkin.sources.tables.headers import header_key, snake_case, vocabulary
 from bandkin.sources.tables.kinds import FEATURES, SHARES
 
@@ -136,6 +136,10 @@ def find_roles(grid: Grid, options: ReadOptions) -> Roles:
         if old in roles and new not in roles:
             roles[new] = roles.pop(old)
 
+    if "similar" in roles and "weight" not in roles:
+        cells = as_text(grid.columns[roles["similar"][0]][:200])
+        if 5 * matches(cells, r"""; |^\[["']""").true_count > len(cells):
+            move("similar", "similar_list")
     if "text" in roles and (options.kind == "lyrics" or _mostly(grid, roles["text"][0], ".{200,}")):
         move("text", "lyrics")
     if "artist" in roles and options.kind in (None, "tracks", "lyrics", "segments"):

@@ -67,7 +67,7 @@ def _layouts(reading: Reading, names: list[str], present: Array) -> tuple[Array,
     keys = np.ascontiguousarray(packed).view(f"V{packed.shape[1]}").ravel()
     _, firsts, patterns = np.unique(keys, return_index=True, return_inverse=True)
     layouts = [",".join(np.array(names)[present[row]]) for row in firsts]
-    return whole, pa.array(layouts, pa.string()).take(patterns)
+    return np.asarray(whole), pa.array(layouts, pa.string()).take(patterns)
 
 
 def read_segments(reading: Reading) -> Batch:

@@ -21,6 +21,8 @@ def keep_weighted(reading: Reading) -> pa.Array:
 def row_kinds(reading: Reading) -> pa.Array:
     """What each row's tag or link is said to be, in lower case."""
     kinds = reading.text("kind" if reading.has("kind") else "type")
+    if kinds.null_count == len(kinds):
+        return kinds
     return map_distinct(kinds, lambda kind: unicodedata.normalize("NFKC", kind).lower().rstrip("."))
 
 

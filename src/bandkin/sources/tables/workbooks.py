@@ -1,6 +1,8 @@
 """Excel and OpenDocument workbooks: a grid for each visible sheet."""
 
 import io
+import re
+import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -11,6 +13,29 @@ from bandkin.errors import InputError
 from bandkin.sources.options import ReadOptions
 from bandkin.sources.tables.documents import grid_of_rows
 from bandkin.sources.tables.grid import Grid, check_size
+
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
+_CHUNK_BYTES = 1 << 22
+
+
+def _check_extents(archive: zipfile.ZipFile, file: str) -> None:
+    """Refuse a sheet with a cell far out, before calamine takes memory for the whole rectangle."""
+    for member in archive.namelist():
+        if member.startswith("xl/worksheets/") and member.endswith(".xml"):
+            letters: set[bytes] = set()
+            rows = 0
+            with archive.open(member) as sheet:
+                chunk = b""
+                while more := sheet.read(_CHUNK_BYTES):
+                    chunk = chunk[-200:] + more
+                    if cells := _FILLED_CELL.findall(chunk):
+                        letters.update(column for column, _ in cells)
+                        rows = max(rows, int(cells[-1][1]))
+            check_size(file, rows, max(map(_column_number, letters), default=0), limits.SHEET_CELLS)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _chosen_sheets(workbook: CalamineWorkbook, wanted: str | None, file: str) -> list[str]:
@@ -35,6 +60,9 @@ def _grids(workbook: CalamineWorkbook, options: ReadOptions, file: str) -> Itera
 
 
 def read_workbook(data: bytes, options: ReadOptions, *, file: str) -> list[Grid]:
+    if zipfile.is_zipfile(io.BytesIO(data)):
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            _check_extents(archive, file)
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
             return list(_grids(workbook, options, file))
