@@ -125,3 +125,8 @@ def test_beside_audio_only_a_matching_name_is_lyrics(write, tmp_path):
     assert lyrics_beside(tmp_path / "01 kettle.mp3", None) == "by file name"
     assert lyrics_beside(tmp_path / "02.mp3", "Who’s There?") == "by title"
     assert lyrics_beside(tmp_path / "03.mp3", "Door") is None
+
+
+def test_verse_with_semicolons_is_no_table(catalog, write):
+    catalog.import_(write("The kettle sings; the cat is out;\nI wait and wait;", "Mona - Old.txt"))
+    assert songs(catalog) == [("Mona", "Old")]

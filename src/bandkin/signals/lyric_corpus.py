@@ -7,8 +7,6 @@ from typing import Any
 import numpy as np
 
 from bandkin.arrays import Array, Sparse, Texts, offsets_of
-from bandkin.names.lyrics import clean
-from bandkin.names.terms import terms
 from bandkin.store.facts import Facts
 
 NEEDS = ("lyrics", "tracks")
@@ -41,6 +39,9 @@ class Corpus:
 
 def corpus_of(facts: Facts) -> Corpus:
     """An artist's tracks with the very same words count once."""
+    # Every `similar` loads this module, and should not wait for the patterns to compile.
+    from bandkin.names.lyrics import clean
+
     songs: dict[tuple[int, str], int] = {}
     for track, text in zip(facts.lyrics.tracks.tolist(), facts.lyrics.texts, strict=True):
         credited, _ = facts.tracks.credits.row(track)
@@ -53,6 +54,8 @@ def corpus_of(facts: Facts) -> Corpus:
 
 def count_terms(corpus: Corpus) -> tuple[Texts, Sparse]:
     """The terms that occur, and songs x terms: how often each is sung."""
+    from bandkin.names.terms import terms
+
     columns: dict[str, int] = {}
     indices: list[int] = []
     counts: list[int] = []

@@ -50,6 +50,6 @@ def identify_texts(
             advance(len(batch))
     for doubt, labels in doubted.items():
         if len(labels) == 1:
-            progress.note(f"Input {labels[0]} is {doubt}: its ranking is a guess.")
+            progress.note(f'Input "{labels[0]}" is {doubt}: its ranking is a guess.')
         elif labels:
             progress.note(f"{len(labels):,} inputs are {doubt}: their rankings are guesses.")

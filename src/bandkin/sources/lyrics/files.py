@@ -21,7 +21,7 @@ _HEADER_ROW = re.compile(
     r'(?:^|[,;\t|]) ?"?(?:artists?|(?:artist|track)[ _]?names?|lyrics)"? ?(?:[,;\t|]|$)',
     re.IGNORECASE,
 )
-_ROW_MARKS = (re.compile("[\t|;]"), re.compile(r',[^\s"]|","'), _DASH)
+_ROW_MARKS = (re.compile(r"[\t|]|;\S"), re.compile(r',[^\s"]|","'), _DASH)
 _QUALIFIER = re.compile(r" \([^()\n]*\)$", re.MULTILINE)
 _MOST = 0.8
 _FEWEST_WORDS = 6

@@ -20,6 +20,9 @@ def holds_many(path: Path) -> bool:
     """Whether a file is a table of songs, and not the text of one."""
     if is_named_as_table(path):
         return True
+    # A pipe can be read only once.
+    if not path.is_file():
+        return False
     with path.open("rb") as file:
         header = file.readline(_HEADER_BYTES).replace(b"\0", b"").strip()
     return len(header) > len("lyrics") and _LYRICS_HEADER.search(header) is not None
