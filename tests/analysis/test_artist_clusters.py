@@ -1,6 +1,8 @@
 import itertools
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from bandkin import Catalog
 from bandkin.errors import InputError, MissingDataError
@@ -165,6 +167,34 @@ def test_tiny_catalogues(catalog, write, run, tmp_path, rows, sizes):
         assert [row.size for row in catalog.clusters_artists(k=3, method=method)] == sizes
         assert sum(row.size for row in catalog.clusters_artists(method=method)) == sum(sizes)
     assert run("clusters", "artists", "--members", "--plot", tmp_path / "plot.html").code == 0
+
+
+@settings(max_examples=12)
+@given(
+    st.lists(st.sets(st.sampled_from(["pop", "dark pop", "fado", "ska", "dub"])), min_size=1),
+    st.sets(st.tuples(st.integers(0, 5), st.integers(6, 12)), min_size=1),
+    st.none() | st.integers(1, 8),
+)
+def test_everyone_with_evidence_is_placed(tmp_path_factory, genres, links, k):
+    folder = tmp_path_factory.mktemp("random")
+    rows = (f"Act {number},{';'.join(sorted(own))}" for number, own in enumerate(genres))
+    (folder / "artists.csv").write_text(lines("artist,genres", *rows))
+    (folder / "links.csv").write_text(
+        lines("source,target", *(f"Act {a},Act {b}" for a, b in links))
+    )
+    catalog = Catalog(folder / "catalog")
+    catalog.import_(folder / "artists.csv", folder / "links.csv")
+    placed = {name: row.cluster for name, row in members(catalog, k=k).items() if row.cluster}
+    evident = {number for number, own in enumerate(genres) if own}.union(*links)
+    assert set(placed) == {f"Act {number}" for number in evident}
+    assert set(placed.values()) == set(range(1, max(placed.values()) + 1))
+    assert k is None or max(placed.values()) <= k
+
+
+def test_small_scenes_in_the_catch_all_are_not_lumped(catalog, write):
+    rows = [f"Act {scene}x{n},style{scene}" for scene in range(40) for n in range(12)]
+    catalog.import_(write(lines("artist,genres", *rows)))
+    assert len(catalog.clusters_artists()) > len(rows) ** 0.5 + 8
 
 
 def test_nothing_to_cluster(catalog, write):

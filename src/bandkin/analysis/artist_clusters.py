@@ -17,6 +17,8 @@ from bandkin.signals.registry import SIGNALS
 from bandkin.store.facts import Facts
 
 _SHOWN = 5
+# The genres of fewer members than this do not describe a cluster.
+_LEAST_TAGGED = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +67,7 @@ class ArtistMember:
 
 def _build(index: Index, recipe: Recipe) -> ArtistClusters:
     from bandkin.analysis.artist_steps import cluster_sums, place
-    from bandkin.analysis.genre_rows import genre_labels
+    from bandkin.analysis.genre_rows import genre_labels, has_entries
     from bandkin.analysis.kmeans import largest_first
     from bandkin.signals.rows import heaviest_columns
 
@@ -81,9 +83,11 @@ def _build(index: Index, recipe: Recipe) -> ArtistClusters:
     order = np.lexsort((-prominence.prominence(facts), labels)).astype(np.int32)
     sizes = np.bincount(labels + 1, minlength=1)
     clusters = ArtistClusters(labels + 1, steps, order, sizes, ["unplaced"], top_genres)
+    tagged = np.bincount(labels + 1, has_entries(genres))
     for cluster in range(1, len(sizes)):
         like = "like " + _names(facts, clusters.members(cluster)[:3])
-        clusters.labels.append(", ".join(top_genres[cluster]) or like)
+        telling = tagged[cluster] >= _LEAST_TAGGED * sizes[cluster]
+        clusters.labels.append(", ".join(top_genres[cluster]) if telling else like)
     return clusters
 
 

@@ -6,11 +6,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from bandkin.analysis.artist_recipe import Recipe, Step
-from bandkin.analysis.genre_neighbours import with_neighbours
+from bandkin.analysis.genre_neighbours import related_genres, with_neighbours
 from bandkin.analysis.genre_rows import (
     artist_genres,
     genre_labels,
     has_entries,
+    largest_entries,
     term_matrix,
     weighted,
 )
@@ -29,6 +30,8 @@ _LEAST_COHERENCE = 0.04
 _LEAST_WORD_FIT = 0.2
 # "Finnish death metal" is metal before it is Finnish.
 _LAST_WORD_WEIGHT = 2.0
+_WORDS_PER_GENRE = 8
+_SMALL_SCENE = 12
 _VIEW_DIMENSIONS = 48
 _CHUNK_ROWS = 10_000
 
@@ -93,7 +96,10 @@ def _by_genres(rows: Any, words: Any, k: int, recipe: Recipe) -> tuple[Array, Ar
     if recipe.k is not None:
         apart[np.argsort(fits, kind="stable")[:free]] = True
     slots = max(round(k * apart.sum() / len(labels)), int(apart.any()))
-    if recipe.k is not None and (slots := max(free, min(slots, k - 1))) > free:
+    if recipe.k is None:
+        # They tend to be many small scenes with nothing in common, which must not be lumped.
+        slots = max(slots, min(apart.sum() // _SMALL_SCENE, k // 2))
+    elif (slots := max(free, min(slots, k - 1))) > free:
         fewer = _fit(rows[~odd], k - slots, recipe)
         cost = _total_fit(rows, labels) - _total_fit(rows[~odd], fewer)
         gain = np.linalg.norm(odd_words[apart].sum(axis=0)) - fits[apart].sum()
@@ -142,6 +148,14 @@ def _profiles(genres: Any, views: list[View], recipe: Recipe) -> Any:
     return with_neighbours(weighted(rows, tfidf=recipe.tfidf), views)
 
 
+def _word_matrix(names: list[str], genres: Any, recipe: Recipe) -> Any:
+    """Genres x words. Beyond the plain method, a genre also has those of the genres around it."""
+    if recipe.plain:
+        return term_matrix(names, "words")[0]
+    own = term_matrix(names, "words", last_word_weight=_LAST_WORD_WEIGHT)[0]
+    return largest_entries(own + related_genres(genres) @ own, _WORDS_PER_GENRE)
+
+
 def place(facts: Facts, views: list[View], recipe: Recipe) -> tuple[Array, Array, Any]:
     """Each artist's cluster (-1 for none) and `Step`, and the artists x genres behind them."""
     genres, lifted = artist_genres(facts)
@@ -161,9 +175,7 @@ def place(facts: Facts, views: list[View], recipe: Recipe) -> tuple[Array, Array
         names, profiles = genre_labels(facts), profiles[known]
         rows = profiles @ term_matrix(names, recipe.vectorizer)[0]
         rows = weighted(rows, tfidf=recipe.tfidf and recipe.plain)
-        emphasis = 1.0 if recipe.plain else _LAST_WORD_WEIGHT
-        to_words = term_matrix(names, "words", last_word_weight=emphasis)[0]
-        words = weighted(profiles @ to_words, tfidf=recipe.tfidf)
+        words = weighted(profiles @ _word_matrix(names, genres, recipe), tfidf=recipe.tfidf)
         reserved = max(round(k * len(strangers) / total), int(len(strangers) and bool(recipe.k)))
         labels[known], odd = _by_genres(rows, words, max(k - reserved, 1), recipe)
         steps[known[odd & (steps[known] == Step.tags)]] = Step.words

@@ -84,6 +84,14 @@ def _opinions(views: list[View], rows: Any, asking: Array) -> Any:
     return largest_entries(total, _GENRES_PER_ARTIST)
 
 
+def related_genres(genres: Any) -> Any:
+    """Genres x genres: the share of one's artists that have the other, for the likeliest few."""
+    has = genres.sign()
+    together = (has.T @ has).tocsr()
+    shares = scaled_rows(together, 1 / together.diagonal().clip(1))
+    return largest_entries(shares, _GENRES_PER_COLUMN)
+
+
 def with_neighbours(rows: Any, views: list[View]) -> Any:
     """Unit rows of genres, drawn towards their neighbours', which also fill the empty ones.
 

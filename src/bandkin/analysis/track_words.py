@@ -54,8 +54,8 @@ def deciding(contrasts: Array) -> list[int]:
 
 def _words(names: list[str], contrasts: Array, features: list[int]) -> list[str]:
     words = []
-    # A feature that has no word of its own, such as an MFCC, is named only for want of others.
-    for at in sorted(features, key=lambda at: names[at].startswith("mfcc")):
+    # An MFCC means nothing to a reader, and is named only for want of anything else.
+    for at in [at for at in features if not names[at].startswith("mfcc")] or features:
         trait = _TRAITS.get(names[at]) or Trait(f"low {names[at]}", f"high {names[at]}")
         words.append(trait.high if contrasts[at] > 0 else trait.low)
     return words

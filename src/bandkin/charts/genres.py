@@ -70,6 +70,7 @@ def genres_figure(result: Genres[Row]) -> go.Figure:
         x=points[:, 0],
         y=points[:, 1],
         mode="markers+text",
+        customdata=network.names,
         text=[theme.plain(name, width=24) for name in network.names],
         textposition="bottom center",
         textfont={"size": np.where(focus, 15, 11).tolist()},
@@ -86,7 +87,7 @@ def genres_figure(result: Genres[Row]) -> go.Figure:
         hoverinfo="text",
     )
     axis = {"visible": False, "range": [-0.06, 1.06]}
-    return theme.figure(*lines, dots, showlegend=False, xaxis=axis, yaxis=axis, height=780)
+    return theme.figure(*lines, dots, showlegend=False, xaxis=axis, yaxis=axis, height=720)
 
 
 def clusters_figure(result: Table[ArtistCluster]) -> go.Figure:
