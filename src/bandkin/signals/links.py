@@ -19,13 +19,15 @@ from bandkin.signals.rows import (
 )
 from bandkin.store.facts import Facts
 
-_WEIGHT, _SCENE_WEIGHT = 0.06, 1.5
+_WEIGHT, _SCENE_WEIGHT = 0.07, 1.8
 # Somebody's judgement of likeness counts for several ordinary links.
 _KIND_WEIGHTS = {"similar": 3.0}
 # An artist counts among its own connections, so that a direct link is something in common.
 _SELF_WEIGHT = 1.2
 # Nearly everyone is linked to a superstar, so a shared link to one says little.
 _RARITY_POWER = 1.5
+# An artist with this many links is trusted 1/√2: one collaboration may be a fluke.
+_THIN = 8
 _NAMED = 2
 
 
@@ -62,7 +64,7 @@ def _fit(facts: Facts) -> LinkModel:
         "links",
         _WEIGHT,
         members,
-        np.sqrt(degrees / (degrees + 1))[members].astype(np.float32),
+        np.sqrt(degrees / (degrees + _THIN))[members].astype(np.float32),
         sparse=Sparse.of(unit_rows(rows)),
         scene_weight=_SCENE_WEIGHT,
         connects=True,

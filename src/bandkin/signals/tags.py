@@ -1,11 +1,13 @@
 """The tags signal: artists are alike when they share tags that few others have."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from bandkin.arrays import Array, Sparse, Texts
+from bandkin.names.genres import genre_words
 from bandkin.signals.contract import Fitted, Signal, View
 from bandkin.signals.rows import (
     dampened,
@@ -34,16 +36,20 @@ class _Kind:
     unless: int = 2
 
 
+_WORDS = "genre word"
 _KINDS = {
-    "genre": _Kind(0.2, 0.5, 0.5, "shared genre{s} {tags}", 3),
-    "category": _Kind(0.05, 0.7, 1.0, "both in {tags}", 1),
-    "mention": _Kind(0.06, 1.4, 1.0, "both pages mention {tags}", 2, unless=1),
-    "playlist": _Kind(0.06, 1.0, 1.0, "both on {tags}", 1),
+    "genre": _Kind(0.2, 1.25, 0.5, "shared genre{s} {tags}", 3),
+    _WORDS: _Kind(0.06, 0.3, 1.0, 'genres with "{tags}" in their names', 1, unless=1),
+    "category": _Kind(0.05, 1.2, 1.0, "both in {tags}", 1),
+    "mention": _Kind(0.06, 2.0, 1.0, "both pages mention {tags}", 2, unless=1),
+    "playlist": _Kind(0.06, 1.5, 1.0, "both on {tags}", 1),
 }
-_OWN_KIND = _Kind(0.08, 0.5, 1.0, "both tagged {tags}", 2)
+_OWN_KIND = _Kind(0.08, 1.0, 1.0, "both tagged {tags}", 2)
 
 # A tag that one artist has cannot match, and is often a slip: it hardly dilutes the rest.
 _UNSHARED = 0.2
+# Fewer artists cannot show which genres go together, so the words of their names stand in.
+_FEW_ARTISTS = 500
 # With fewer playlists than this, being on the same one says nothing.
 _FEWEST_PLAYLISTS = 5
 
@@ -52,7 +58,8 @@ _FEWEST_PLAYLISTS = 5
 class TagModel(Fitted):
     """A view per kind of tag, named as the kind."""
 
-    # Per view, how worth naming each tag is; 0 for trivia.
+    # Per view: its tags, and how worth naming each one is, 0 for trivia.
+    labels: list[Texts]
     telling: list[Array]
 
 
@@ -77,9 +84,31 @@ def _playlist_tags(facts: Facts) -> Any:
     return dampened(tags)
 
 
-def labels_of(facts: Facts, kind: str) -> Texts:
-    stored = facts.tags.kinds.get(kind)
-    return facts.tracks.playlist_names if stored is None else stored.labels
+def _genre_words(genres: Any, labels: Texts) -> tuple[Any, Texts]:
+    """Artists x the words that several genres have in their names, such as "rock"."""
+    from scipy.sparse import csr_array
+
+    genres_with = defaultdict(list)
+    for genre, label in enumerate(labels):
+        for word in dict.fromkeys(genre_words(label)):
+            genres_with[word].append(genre)
+    shared = {word: found for word, found in genres_with.items() if len(found) > 1}
+    rows = np.array([genre for found in shared.values() for genre in found], np.int64)
+    columns = np.repeat(np.arange(len(shared)), np.array([*map(len, shared.values())], np.int64))
+    words = csr_array((np.ones(len(rows)), (rows, columns)), (len(labels), len(shared)))
+    return dampened(genres @ words), Texts.of(shared)
+
+
+def _all_tags(facts: Facts) -> dict[str, tuple[Any, Texts]]:
+    """Each kind that some artist has, the most telling first: artists x labels, and the labels."""
+    kinds = facts.tags.kinds
+    found = {name: (artist_tags(facts, kind), kind.labels) for name, kind in kinds.items()}
+    if len(facts.tracks.playlist_names) >= _FEWEST_PLAYLISTS:
+        found.setdefault("playlist", (_playlist_tags(facts), facts.tracks.playlist_names))
+    if "genre" in found and np.count_nonzero(np.diff(found["genre"][0].indptr)) < _FEW_ARTISTS:
+        found.setdefault(_WORDS, _genre_words(*found["genre"]))
+    order = sorted(found, key=lambda kind: (kind != "genre", kind == "mention", kind))
+    return {kind: found[kind] for kind in order if found[kind][0].nnz}
 
 
 def _view(kind: str, tags: Any) -> View:
@@ -102,33 +131,25 @@ def _view(kind: str, tags: Any) -> View:
 
 
 def _fit(facts: Facts) -> TagModel:
-    kinds = facts.tags.kinds
-    order = sorted(kinds, key=lambda kind: (kind != "genre", kind == "mention", kind))
-    matrices = {kind: artist_tags(facts, kinds[kind]) for kind in order}
-    if len(facts.tracks.playlist_names) >= _FEWEST_PLAYLISTS and "playlist" not in kinds:
-        matrices["playlist"] = _playlist_tags(facts)
-    views = [_view(kind, tags) for kind, tags in matrices.items() if tags.nnz]
+    kinds = _all_tags(facts)
+    views = [_view(kind, tags) for kind, (tags, _) in kinds.items()]
     has_genres = len(views) > 1 and views[0].name == "genre"
     genres = of_everyone(views[0], len(facts.artists)) if has_genres else None
-    telling = [
-        worth_naming(view.name, labels_of(facts, view.name), matrices[view.name], genres)
-        for view in views
-    ]
-    return TagModel(views, telling)
+    telling = [worth_naming(kind, labels, tags, genres) for kind, (tags, labels) in kinds.items()]
+    return TagModel(views, [labels for _, labels in kinds.values()], telling)
 
 
 def shared_tags(
-    model: TagModel, facts: Facts, firsts: Array, seconds: Array, most: int
+    model: TagModel, firsts: Array, seconds: Array, most: int
 ) -> dict[str, list[list[str]]]:
     """For each kind and each pair of artists, the most telling tags that both have."""
     found = {}
-    for view, telling in zip(model.views, model.telling, strict=True):
+    for view, labels, telling in zip(model.views, model.labels, model.telling, strict=True):
         assert view.sparse is not None
         (ours, have), (theirs, also) = view.locate(firsts), view.locate(seconds)
         shared = shared_entries(view.sparse, ours, theirs)
         shared.data[:] *= telling[shared.indices] * (have & also)[row_numbers(shared)]
         columns = heaviest_columns(shared, most)
-        labels = labels_of(facts, view.name)
         names = {column: labels[column] for column in {at for row in columns for at in row}}
         found[view.name] = [[names[column] for column in row] for row in columns]
     return found
@@ -141,7 +162,7 @@ def _distinct(tags: list[str]) -> list[str]:
 
 
 def _explain(model: TagModel, facts: Facts, firsts: Array, seconds: Array) -> list[str]:
-    shared = shared_tags(model, facts, firsts, seconds, _KINDS["genre"].named + 1)
+    shared = shared_tags(model, firsts, seconds, _KINDS["genre"].named + 1)
     kinds = [_KINDS.get(kind, _OWN_KIND) for kind in shared]
 
     def phrase(*of_kinds: list[str]) -> str:

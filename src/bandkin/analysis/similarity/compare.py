@@ -79,9 +79,8 @@ def _own_columns(view: View, pair: Array, telling: Array | None = None) -> list[
 
 def _tag_rows(index: Index, pair: Array) -> Iterator[Aspect]:
     model = fitted(index, "tags")
-    shared = tags.shared_tags(model, index.facts, pair[:1], pair[1:], _NAMED)
-    for view, telling in zip(model.views, model.telling, strict=True):
-        labels = tags.labels_of(index.facts, view.name)
+    shared = tags.shared_tags(model, pair[:1], pair[1:], _NAMED)
+    for view, labels, telling in zip(model.views, model.labels, model.telling, strict=True):
         first, second = (
             ", ".join(labels[at] for at in row) or None for row in _own_columns(view, pair, telling)
         )

@@ -17,7 +17,7 @@ from bandkin.index.fusion.scoring import merit_of
 _FEWEST_ARTISTS = 500
 _LIST, _DEPTH = 10, 80
 # The share of the lists that one artist may be in, and the bounds on that number.
-_MOST_SHARE, _MOST_LISTS = 0.007, (22, 70)
+_MOST_SHARE, _MOST_LISTS = 0.008, (28, 72)
 _WANTED_COVERAGE = 0.97
 # A greater lift would carry an artist into lists from below the depth that is looked at.
 _MOST_LIFT = 1.08

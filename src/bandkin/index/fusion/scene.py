@@ -21,6 +21,8 @@ _WEIGHT = 0.24
 _CELLS = 50_000_000
 _FEWEST_DIMENSIONS, _MOST_DIMENSIONS = 64, 256
 _ITERATIONS, _SPARE_DIMENSIONS = 5, 16
+# Each dimension counts by this further power of its singular value: the broad ones are surer.
+_EMPHASIS = 0.25
 # A row that keeps less than this share of its length is outside the embedding: mostly noise.
 _LEAST_KEPT = 0.05
 # How far artists move towards their connections, step by step. Tags place an artist well already.
@@ -49,12 +51,20 @@ def _principal_axes(rows: Any, dimensions: int) -> Array:
     return np.ascontiguousarray(axes[:, :dimensions])
 
 
+def _by_trust(view: View, rows: Any) -> Any:
+    """The rows at the view's weight, shorter where thin evidence should give way to other kinds."""
+    trust = np.repeat(view.strength**2, np.diff(rows.indptr)[view.members])
+    return type(rows)(
+        (view.scene_weight * trust * rows.data, rows.indices, rows.indptr), rows.shape
+    )
+
+
 def embed(views: Sequence[View], count: int) -> Fitted:
     """One dense view from sparse ones over `count` artists; none if they share nothing."""
     from scipy.sparse import hstack
 
     blocks = [of_everyone(view, count) for view in views]
-    joined = hstack([view.scene_weight * rows for view, rows in zip(views, blocks, strict=True)])
+    joined = hstack(list(map(_by_trust, views, blocks)) if len(views) > 1 else blocks)
     joined = joined.tocsr().astype(np.float32)
     joined.eliminate_zeros()
     # Evened out, so that the commonest tags do not claim all the dimensions.
@@ -68,6 +78,7 @@ def embed(views: Sequence[View], count: int) -> Fitted:
     dimensions = max(_FEWEST_DIMENSIONS, dimensions)
     places = joined @ _principal_axes(joined, dimensions)
     places[np.sqrt(np.einsum("ij,ij->i", places, places)) < _LEAST_KEPT * lengths] = 0
+    places *= np.einsum("ij,ij->j", places, places) ** (_EMPHASIS / 2)
     unit_rows(places)
     counts = np.zeros(count, np.float32)
     for view, rows in zip(views, blocks, strict=True):

@@ -8,8 +8,8 @@ from bandkin.index.fusion.products import Targets
 from bandkin.index.fusion.scales import sharpened
 from bandkin.index.fusion.standing import standing
 
-# Two artists whose tags, links and scene are less similar than this have nothing in common.
-_NOTHING = 1e-4
+# In the scene, strangers come this close by chance: a cosine of 0.07, sharpened.
+_CHANCE = 0.005
 # Added to the mean standard score. The more it is, the more era and fame count against evidence.
 _BASE = 3.0
 # The merit that scores 0.5.
@@ -55,7 +55,9 @@ class Pool:
             scores = sharpened(scores) if part.is_scene else scores
             both = ours.present[:, None] & theirs.present
             # Measurements put any two artists in order, but tags and links only if they overlap.
-            related |= both & (scores > _NOTHING) if part.is_scene or part.view.sparse else both
+            if part.is_scene or part.view.sparse is not None:
+                both &= scores > (_CHANCE if part.is_scene else 0)
+            related |= both
             scores *= theirs.gains
             scores *= ours.gains[:, None]
             scores -= ours.offsets[:, None] * theirs.offsets
@@ -81,7 +83,7 @@ class Pool:
         [part] = self.blend.parts
         (ours, have), (_, also) = map(part.view.locate, (queries, self.candidates))
         cosines = self._gather(part)[1].similarities(ours)
-        return ((cosines + 1) / 2).clip(_NOTHING, 1) * also * have[:, None]
+        return ((cosines + 1) / 2).clip(1e-4, 1) * also * have[:, None]
 
 
 def fused(blend: Blend, queries: Array, standard: ByPart, tilts: Array) -> Array:
