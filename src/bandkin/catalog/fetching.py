@@ -98,6 +98,7 @@ class FetchingMethods(CatalogBase):
 
     def _run(self, jobs: dict[ModuleType, Job]) -> FetchReport:
         """Run each service on what those before it stored. One that fails stops no other."""
+        from bandkin.sources.services.hosts import CONTACT_VARIABLE, contact
         from bandkin.sources.services.job import FetchReport
 
         rows: list[Fetched] = []
@@ -114,6 +115,8 @@ class FetchingMethods(CatalogBase):
             rows += harvest.report
             failures += [harvest.failure] if harvest.failure else []
 
+        if not contact():
+            notes.append(f"Services ask who is calling: set {CONTACT_VARIABLE} to your e-mail.")
         report = FetchReport(rows, notes)
         if failures:
             if stored := [row for row in rows if row.outcome == "fetched"]:
@@ -138,10 +141,7 @@ class FetchingMethods(CatalogBase):
 
 
 def _announce(jobs: dict[ModuleType, Job]) -> None:
-    from bandkin.sources.services.hosts import CONTACT_VARIABLE, contact
-
-    if not contact():
-        progress.note(f"The services ask who is calling: set {CONTACT_VARIABLE} to your e-mail.")
+    """Say how long a long run will take."""
     seconds = sum(
         module.requests(job) * (module.HOST.current_pause + _REPLY_SECONDS)
         for module, job in jobs.items()
