@@ -74,7 +74,8 @@ def _build(index: Index, recipe: Recipe) -> ArtistClusters:
     facts = index.facts
     signals = [] if recipe.plain else SIGNALS
     views = [view for name in signals for view in fusion.fitted(index, name).views]
-    labels, steps, genres = place(facts, [view for view in views if view.name != "genre"], recipe)
+    others = [view for view in views if view.name not in ("genre", "genre word")]
+    labels, steps, genres = place(facts, others, recipe)
     labels[labels >= 0] = largest_first(labels[labels >= 0])
 
     names = genre_labels(facts)

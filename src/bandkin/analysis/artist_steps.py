@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from bandkin.analysis.artist_recipe import Recipe, Step
-from bandkin.analysis.genre_neighbours import related_genres, with_neighbours
+from bandkin.analysis.genre_neighbours import companion_genres, with_neighbours
 from bandkin.analysis.genre_rows import (
     artist_genres,
     genre_labels,
@@ -25,8 +25,9 @@ _MOST_CLUSTERS = 200
 STARTS = 3
 # An artist whose cosine with the rest of its cluster is below this does not belong there.
 _LEAST_FIT = 0.12
-# A cluster whose members' mean cosine with each other is below this is a catch-all.
-_LEAST_COHERENCE = 0.04
+# A cluster is a catch-all if its members' mean cosine with each other is below this, or below a
+# multiple of it if the cluster is as many times the median size.
+_LEAST_COHERENCE, _MOST_STRICTNESS = 0.04, 4
 _LEAST_WORD_FIT = 0.2
 # "Finnish death metal" is metal before it is Finnish.
 _LAST_WORD_WEIGHT = 2.0
@@ -60,7 +61,8 @@ def catch_all(rows: Any, labels: Array) -> Array:
     products = np.bincount(numbers, rows.data * sums[labels[numbers], rows.indices], len(labels))
     fits = (products - 1) / np.sqrt(np.maximum(squares[labels] - 2 * products + 1, 1e-3))
     coherence = (squares - sizes) / np.maximum(sizes * (sizes - 1.0), 1)
-    return (fits < _LEAST_FIT) | (coherence < _LEAST_COHERENCE)[labels]
+    strictness = (sizes / np.median(sizes)).clip(1, _MOST_STRICTNESS)
+    return (fits < _LEAST_FIT) | (coherence < _LEAST_COHERENCE * strictness)[labels]
 
 
 def _nearest(rows: Any, centres: Any) -> tuple[Array, Array]:
@@ -153,7 +155,7 @@ def _word_matrix(names: list[str], genres: Any, recipe: Recipe) -> Any:
     if recipe.plain:
         return term_matrix(names, "words")[0]
     own = term_matrix(names, "words", last_word_weight=_LAST_WORD_WEIGHT)[0]
-    return largest_entries(own + related_genres(genres) @ own, _WORDS_PER_GENRE)
+    return largest_entries(own + companion_genres(genres) @ own, _WORDS_PER_GENRE)
 
 
 def place(facts: Facts, views: list[View], recipe: Recipe) -> tuple[Array, Array, Any]:

@@ -84,7 +84,7 @@ def _opinions(views: list[View], rows: Any, asking: Array) -> Any:
     return largest_entries(total, _GENRES_PER_ARTIST)
 
 
-def related_genres(genres: Any) -> Any:
+def companion_genres(genres: Any) -> Any:
     """Genres x genres: the share of one's artists that have the other, for the likeliest few."""
     has = genres.sign()
     together = (has.T @ has).tocsr()

@@ -20,7 +20,7 @@ from bandkin.analysis.options import within_range
 from bandkin.arrays import Array, Sparse
 from bandkin.errors import InputError, MissingDataError
 from bandkin.index.snapshot import Index
-from bandkin.names.genres import genre_key
+from bandkin.names.genres import genre_key, meant_genre
 from bandkin.results import Row, Table
 from bandkin.signals.rows import row_numbers
 from bandkin.store.facts import Facts
@@ -137,8 +137,7 @@ def genre_counts(index: Index, *, n: int | None, vectorizer: str, tfidf: bool) -
 
 def _find(facts: Facts, terms: Terms, tag: str, vectorizer: str) -> list[int]:
     """The terms that make up a typed genre."""
-    aliases = facts.settings.sections.get("genre_aliases", {})
-    meant = {genre_key(alias): genre for alias, genre in aliases.items()}.get(genre_key(tag), tag)
+    meant = meant_genre(tag, facts.settings.sections.get("genre_aliases", {}))
     used = [terms.names[term] for term in np.flatnonzero(terms.rows.lengths())]
     if vectorizer == "tags":
         key = genre_key(meant)

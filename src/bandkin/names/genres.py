@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
@@ -50,6 +51,12 @@ def genre_key(tag: str) -> str:
     Aliases apply inside longer names too: "UK RnB" is "UK rhythm and blues".
     """
     return "".join(_unified_words(tag)) or tidy(tag).casefold()
+
+
+def meant_genre(tag: str, aliases: Mapping[str, str]) -> str:
+    """The genre that a user has made `tag` an alias of, or else `tag`."""
+    key = genre_key(tag)
+    return next((genre for alias, genre in aliases.items() if genre_key(alias) == key), tag)
 
 
 def genre_words(tag: str) -> list[str]:
