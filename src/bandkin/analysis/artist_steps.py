@@ -23,8 +23,9 @@ from bandkin.store.facts import Facts
 
 _MOST_CLUSTERS = 200
 STARTS = 3
-# An artist whose cosine with the rest of its cluster is below this does not belong there.
-_LEAST_FIT = 0.12
+# An artist does not belong if its cosine with the rest of its cluster is below the first of these,
+# or below the second if that cluster is a catch-all.
+_LEAST_FIT, _SURE_FIT = 0.12, 0.5
 # A cluster is a catch-all if its members' mean cosine with each other is below this, or below a
 # multiple of it if the cluster is as many times the median size.
 _LEAST_COHERENCE, _MOST_STRICTNESS = 0.04, 4
@@ -62,7 +63,7 @@ def catch_all(rows: Any, labels: Array) -> Array:
     fits = (products - 1) / np.sqrt(np.maximum(squares[labels] - 2 * products + 1, 1e-3))
     coherence = (squares - sizes) / np.maximum(sizes * (sizes - 1.0), 1)
     strictness = (sizes / np.median(sizes)).clip(1, _MOST_STRICTNESS)
-    return (fits < _LEAST_FIT) | (coherence < _LEAST_COHERENCE * strictness)[labels]
+    return fits < np.where(coherence < _LEAST_COHERENCE * strictness, _SURE_FIT, _LEAST_FIT)[labels]
 
 
 def _nearest(rows: Any, centres: Any) -> tuple[Array, Array]:
