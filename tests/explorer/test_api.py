@@ -61,6 +61,12 @@ def test_a_mistake_is_explained(api, address, status, kind, words):
     assert words in reply.json()["error"]
 
 
+def test_a_genre_lists_its_best_known(catalog, write, serve):
+    catalog.import_(write("artist,genre,followers\nA,folk,5\nB,Folk,50\nC,pop,500\nD,folk,1\n"))
+    rows = serve(catalog).get("/api/best-known?tag=folk&n=2").json()
+    assert [row["artist"] for row in rows] == ["B", "A"]
+
+
 def test_namesakes_are_offered_as_choices(api):
     choices = api.get("/api/similar?artist=Twin").json()["choices"]
     assert len(choices) == 2
@@ -158,7 +164,8 @@ def test_twenty_clients_follow_an_import_without_an_error(catalog, write, run):
         for route in cycle(routes[first % len(routes) :] + routes):
             statuses.add(client.get(f"api/{route}").status_code)
             if done.wait(0.1):
-                return statuses
+                break
+        return statuses
 
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandkin.analysis.artist_clusters import artist_clusters
+from bandkin.analysis.similarity.filters import tagged
 from bandkin.index import fusion
 from bandkin.index.fusion.blend import stored_weights
+from bandkin.index.search import search_tables
 from bandkin.index.snapshot import Index
 from bandkin.names.metrics import lower_is_better
 from bandkin.results import Table
@@ -45,6 +47,12 @@ class Scene:
     artists: list[str]
 
 
+@dataclass(frozen=True)
+class Known:
+    artist: str
+    handle: str
+
+
 def _genres(index: Index, artist: int) -> list[str]:
     """The artist's own genres, and those of their tracks."""
     for view in fusion.fitted(index, "tags").views:
@@ -78,6 +86,13 @@ def profile(index: Index, artist: int) -> Profile:
             )
         },
     )
+
+
+def best_known(index: Index, tag: str, n: int) -> Table[Known]:
+    artists, holders = index.facts.artists, np.flatnonzero(tagged(index.facts, tag))
+    foremost = holders[np.argsort(-search_tables(index).fame[holders], kind="stable")[:n]]
+    rows = (Known(artists.names[artist], artists.handle(artist)) for artist in foremost.tolist())
+    return Table(Known, rows, title=f"Best known with the tag {tag}")
 
 
 def scenes(index: Index) -> Table[Scene]:

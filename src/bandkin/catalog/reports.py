@@ -16,7 +16,7 @@ from bandkin.files import replacing
 from bandkin.index import lookup
 
 if TYPE_CHECKING:
-    from bandkin.analysis.profiles import Profile, Scene
+    from bandkin.analysis.profiles import Known, Profile, Scene
     from bandkin.results import Table
 
 T = TypeVar("T")
@@ -39,8 +39,15 @@ class ReportsMethods(BrowsingMethods, SimilarityMethods, GenresMethods, MapsMeth
         index = self._index()
         return profile(index, lookup.find(index, artist))
 
+    def best_known(self, tag: str, *, n: int = 12) -> Table[Known]:
+        """The `n` most prominent artists that have a genre or other tag."""
+        from bandkin.analysis.options import within_range
+        from bandkin.analysis.profiles import best_known
+
+        return best_known(self._index(), tag, within_range("n", n, 1))
+
     def scenes(self) -> Table[Scene]:
-        """The clusters of artists, the largest first, with genres and best-known members as lists."""
+        """The clusters of artists, with their genres and best-known members as lists."""
         from bandkin.analysis.profiles import scenes
 
         return scenes(self._index())
@@ -58,7 +65,7 @@ class ReportsMethods(BrowsingMethods, SimilarityMethods, GenresMethods, MapsMeth
             raise InputError(f"Cannot write {path}. Name a file in a folder that exists.")
         profile = self.profile(artist)
         handle = profile.handle
-        similar = _if_known(lambda: self.similar(handle, n=n)) or []
+        similar = list(_if_known(lambda: self.similar(handle, n=n)) or ())
         nearby = [row.handle for row in similar[: MOST_NAMES - 1]]
         page = report_page(
             profile,

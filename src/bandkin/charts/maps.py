@@ -118,7 +118,7 @@ def map_figure(result: Map) -> go.Figure:
         {"title": {"text": title}} if result.method == "pca" else {"visible": False}
         for title in _axis_titles(result)
     ]
-    frame = dict(zip(("xaxis", "yaxis", "zaxis"), axes, strict=False))
+    frame: dict[str, Any] = dict(zip(("xaxis", "yaxis", "zaxis"), axes, strict=False))
     if result.dimensions == 3:
         for axis in axes:
             axis |= {"showticklabels": False} | (

@@ -44,22 +44,22 @@ class Loading:
 
 def _points(facts: Facts, layout: Layout) -> Iterator[Point]:
     artists, labels = facts.artists, [None, *layout.group_labels]
-    x, y, *z = (layout.places.astype(float).round(4) + 0.0).T.tolist()
+    xs, ys, *zs = (layout.places.astype(float).round(4) + 0.0).T.tolist()
     nothing: Any = repeat(None)
-    for artist, track, segment, group, *place in zip(
+    for artist, track, segment, group, x, y, z in zip(
         layout.artists.tolist(),
         nothing if layout.tracks is None else layout.tracks.tolist(),
         nothing if layout.segments is None else layout.segments.tolist(),
         layout.groups.tolist() if layout.clustered else repeat(0),
-        x,
-        y,
-        z[0] if z else nothing,
+        xs,
+        ys,
+        zs[0] if zs else nothing,
         strict=False,
     ):
         name = artists.names[artist] if artist >= 0 else None
         title = None if track is None else facts.tracks.titles[track]
         handle = name and (artists.handles[artist] or name)
-        yield Point(name, title, segment, *place, group or None, labels[group], handle)
+        yield Point(name, title, segment, x, y, z, group or None, labels[group], handle)
 
 
 class Map(Table[Point]):

@@ -103,7 +103,7 @@ def _repel(places: Array, leaves: int, nodes: Array, bodies: Array, forces: Arra
                 push = masses[body] * kernel * kernel
                 fx, fy, fz = fx + push * dx, fy + push * dy, fz + push * dz
             forces[point, 0], forces[point, 1], forces[point, 2] = fx, fy, fz
-            total += near - 1
+            total += float(near) - 1
     return total
 
 

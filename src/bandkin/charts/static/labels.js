@@ -6,7 +6,16 @@ const MOST_NAMES = 150;
 const MOST_TRIED = 2500;
 const LONGEST = 28;
 // Where a name may stand beside its point, the best place first.
-const SIDES = [[0, -1], [0, 1], [1, 0], [-1, 0], [0.8, -1], [-0.8, -1], [0.8, 1], [-0.8, 1]];
+const SIDES = [
+  [0, -1],
+  [0, 1],
+  [1, 0],
+  [-1, 0],
+  [0.8, -1],
+  [-0.8, -1],
+  [0.8, 1],
+  [-0.8, 1],
+];
 
 /** Which cells of the picture are taken. */
 class Room {
@@ -44,11 +53,15 @@ function projection(plot) {
   const camera = scene._scene?.glplot?.cameraParams;
   if (!camera) return null;
   const times = (vector, matrix) =>
-    vector.map((_, row) => vector.reduce((sum, value, at) => sum + matrix[4 * at + row] * value, 0));
+    vector.map((_, row) =>
+      vector.reduce((sum, value, at) => sum + matrix[4 * at + row] * value, 0),
+    );
   const project = (place) => {
     const scaled = [...place.map((value, at) => value * scene._scene.dataScale[at]), 1];
     const [x, y, , w] = [camera.model, camera.view, camera.projection].reduce(times, scaled);
-    return w > 0 ? [size.l + (size.w * (1 + x / w)) / 2, size.t + (size.h * (1 - y / w)) / 2] : [-1, -1];
+    return w > 0
+      ? [size.l + (size.w * (1 + x / w)) / 2, size.t + (size.h * (1 - y / w)) / 2]
+      : [-1, -1];
   };
   return { frame, project };
 }
@@ -113,8 +126,7 @@ function draw(plot, canvas, points, picked) {
     room.claim(x - 3, y - 3, 6, 6, 0);
   }
 
-  const around = (gap) => (w, h) =>
-    SIDES.map(([i, j]) => [i * (w / 2 + gap), j * (h / 2 + gap)]);
+  const around = (gap) => (w, h) => SIDES.map(([i, j]) => [i * (w / 2 + gap), j * (h / 2 + gap)]);
   const inView = function* (items) {
     for (const item of items) {
       const pixel = view.project(item.at);
@@ -124,21 +136,28 @@ function draw(plot, canvas, points, picked) {
 
   for (const { text, pixel } of inView(picked ? [picked] : [])) {
     dot(pixel, 8, "transparent");
-    write(text, pixel, { size: 14, weight: 700, offsets: around(12), margin: 0, colour: font.color });
+    write(text, pixel, {
+      size: 14,
+      weight: 700,
+      offsets: around(12),
+      margin: 0,
+      colour: font.color,
+    });
   }
   // On a small map every point can be named, and the legend names the groups.
   const few = points.length > 0 && points.length <= 60;
   const groups = few ? [] : [...inView(captions)];
   if (centroids) groups.slice(0, 40).forEach(({ pixel, colour }) => dot(pixel, 6, colour));
   for (const { text, pixel, colour } of groups) {
-    const offsets = centroids ? around(10) : () => [[0, 0]];
+    // A caption would hide the whole of a small group.
+    const offsets = centroids || points.length < 2000 ? around(10) : () => [[0, 0]];
     const margin = groups.length > 40 ? 22 : 0;
     write(text, pixel, { size: 12, weight: 650, offsets, margin, colour });
   }
   const shown = [];
   for (const point of inView(points)) if (shown.push(point) === MOST_TRIED) break;
   if (few) shown.forEach(({ pixel: [x, y] }) => room.claim(x - 2, y - 2, 4, 4, 0));
-  const margin = shown.length > 1000 ? 20 : shown.length > 150 ? 4 : 0;
+  const margin = shown.length > 1000 ? 20 : shown.length > 400 ? 12 : shown.length > 150 ? 4 : 0;
   let count = 0;
   for (const { text, pixel } of shown) {
     if (text === picked?.text) continue;

@@ -6,7 +6,15 @@ from typing import Annotated
 import typer
 
 from bandkin.catalog.maps import MAP_POINTS
-from bandkin.cli.output import FormatOption, PlotOption, open_catalog, save_plot, show
+from bandkin.cli.output import (
+    Format,
+    FormatOption,
+    PlotOption,
+    chosen_format,
+    open_catalog,
+    save_plot,
+    show,
+)
 from bandkin.errors import InputError
 
 
@@ -60,4 +68,7 @@ def map_(
         from bandkin.charts.maps import map_page
 
         save_plot(plot, map_page(result))
-    show(ctx, result.variance if variance else result.loadings if loadings else result, format)
+    if variance or loadings:
+        show(ctx, result.variance if variance else result.loadings, format)
+    elif not plot or chosen_format(ctx, format) != Format.table:
+        show(ctx, result, format)

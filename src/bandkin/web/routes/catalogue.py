@@ -66,6 +66,12 @@ def genres_chart(catalog: Source, tag: str | None = None, n: Count = 50) -> Resp
     )
 
 
+@router.get("/best-known")
+def best_known(catalog: Source, tag: str, n: Count = 12) -> Response:
+    """The most prominent artists that have a tag."""
+    return as_json(catalog.best_known(tag, n=n).records())
+
+
 @router.get("/scenes")
 def scenes(catalog: Source) -> Response:
     """The clusters of artists, with their genres and best-known members as lists."""

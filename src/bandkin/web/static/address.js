@@ -3,7 +3,8 @@
 export function address(path, parameters = {}) {
   const query = new URLSearchParams();
   for (const [name, values] of Object.entries(parameters))
-    for (const value of [values].flat()) if (value != null && value !== "") query.append(name, value);
+    for (const value of [values].flat())
+      if (value != null && value !== "") query.append(name, value);
   return query.size ? `${path}?${query}` : path;
 }
 
@@ -11,7 +12,9 @@ export const setting = (name) => new URLSearchParams(location.search).get(name);
 
 /** Some settings by name, to pass on to the API. */
 export const settings = (...names) =>
-  Object.fromEntries(names.map((name) => [name, new URLSearchParams(location.search).getAll(name)]));
+  Object.fromEntries(
+    names.map((name) => [name, new URLSearchParams(location.search).getAll(name)]),
+  );
 
 /** Note changed settings in the address, without a new step in the history. */
 export function remember(changes) {

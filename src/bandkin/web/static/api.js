@@ -18,7 +18,10 @@ let timer = 0;
 
 async function showProgress() {
   const box = document.getElementById("progress");
-  const tasks = await fetch("/api/progress").then((reply) => reply.json(), () => []);
+  const tasks = await fetch("/api/progress").then(
+    (reply) => reply.json(),
+    () => [],
+  );
   if (!waiting) return;
   const { label, done, total } = tasks.at(-1) ?? { label: "Working" };
   const [text, bar] = box.children;
@@ -49,11 +52,13 @@ async function call(name, parameters, body) {
     }).catch(() => {
       throw new Problem({ error: "The server has stopped. Start it again with `bandkin serve`." });
     });
-    if (!reply.ok) throw new Problem({ error: `The server failed (${reply.status}). Its terminal says why.` });
+    if (!reply.ok)
+      throw new Problem({ error: `The server failed (${reply.status}). Its terminal says why.` });
     const saved = reply.headers.has("Content-Disposition");
     const answer = await (saved ? reply.blob() : reply.json());
     if (answer.error) throw new Problem(answer);
-    if (reply.headers.has("Bandkin-Notes")) showNotes(JSON.parse(reply.headers.get("Bandkin-Notes")));
+    if (reply.headers.has("Bandkin-Notes"))
+      showNotes(JSON.parse(reply.headers.get("Bandkin-Notes")));
     return { answer, headers: reply.headers };
   } finally {
     if (!--waiting) {

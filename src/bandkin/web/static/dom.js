@@ -32,7 +32,10 @@ export function number(value, { decimals = false } = {}) {
   const size = Math.abs(value);
   if (size > 0 && size < 0.01) return value.toLocaleString("en", { maximumSignificantDigits: 2 });
   const most = size < 1000 ? 2 : 0;
-  return value.toLocaleString("en", { minimumFractionDigits: decimals ? most : 0, maximumFractionDigits: most });
+  return value.toLocaleString("en", {
+    minimumFractionDigits: decimals ? most : 0,
+    maximumFractionDigits: most,
+  });
 }
 
 export const compact = (value) =>
@@ -43,4 +46,5 @@ export const compact = (value) =>
 export const count = (amount, noun) => `${number(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 
 /** "monthly_listeners" as "Monthly listeners". */
-export const words = (name) => name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+export const words = (name) =>
+  name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());

@@ -23,7 +23,10 @@ const PAGES = {
 };
 
 const view = document.getElementById("view");
-const search = searchBox({ label: "Search artists", picked: (handle) => go(artistAddress(handle)) });
+const search = searchBox({
+  label: "Search artists",
+  picked: (handle) => go(artistAddress(handle)),
+});
 document.getElementById("search").append(search);
 
 function show() {

@@ -4,7 +4,8 @@ import { artistAddress, remember, setting } from "./address.js";
 import { Problem, save } from "./api.js";
 import { fill, h } from "./dom.js";
 
-export const artistLink = (handle, selector = "a") => h(selector, { href: artistAddress(handle) }, handle);
+export const artistLink = (handle, selector = "a") =>
+  h(selector, { href: artistAddress(handle) }, handle);
 
 export function heading(title, lead) {
   document.title = `${title} · bandkin`;
@@ -29,8 +30,13 @@ export function trouble(problem, choiceAddress = artistAddress) {
   return empty(
     titles[kind] ?? "That did not work",
     h("p.muted", message(text)),
-    kind === "missing" && /import/i.test(text) && h("p", h("code", "bandkin import FILE-OR-FOLDER")),
-    h(".row", choices.map((choice) => h("a.chip", { href: choiceAddress(choice) }, choice))),
+    kind === "missing" &&
+      /import/i.test(text) &&
+      h("p", h("code", "bandkin import FILE-OR-FOLDER")),
+    h(
+      ".row",
+      choices.map((choice) => h("a.chip", { href: choiceAddress(choice) }, choice)),
+    ),
   );
 }
 
@@ -91,7 +97,11 @@ export function bar(score, shares = {}) {
   const pieces = used.map(([signal, share]) =>
     h("i", { "data-signal": signal, style: `flex-grow:${100 * share}` }),
   );
-  const filled = h("span", { style: `width:${100 * Math.max(score, 0)}%` }, title ? pieces : h("i"));
+  const filled = h(
+    "span",
+    { style: `width:${100 * Math.max(score, 0)}%` },
+    title ? pieces : h("i"),
+  );
   return h(".bar", title ? { role: "img", title, "aria-label": title } : {}, filled);
 }
 

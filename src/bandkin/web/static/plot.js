@@ -22,11 +22,15 @@ function recoloured(figure) {
   const walk = (value, key) => {
     if (key.endsWith("color") && !Array.isArray(value)) return swaps.get(value) ?? value;
     if (Array.isArray(value))
-      return typeof value[0] === "object" || key.endsWith("color") ? value.map((item) => walk(item, key)) : value;
+      return typeof value[0] === "object" || key.endsWith("color")
+        ? value.map((item) => walk(item, key))
+        : value;
     if (value?.constructor !== Object) return value;
     // Text on a heatmap stands on its cells, whose colours stay as they are.
     if (value.type === "heatmap") return value;
-    return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, walk(inner, name)]));
+    return Object.fromEntries(
+      Object.entries(value).map(([name, inner]) => [name, walk(inner, name)]),
+    );
   };
   return walk(figure, "");
 }
@@ -57,7 +61,11 @@ class Chart extends HTMLElement {
     return Plotly.react(
       this.plot,
       data,
-      { ...layout, uirevision: 1, ...(zooms ? narrow && { showlegend: false } : { dragmode: false }) },
+      {
+        ...layout,
+        uirevision: 1,
+        ...(zooms ? narrow && { showlegend: false } : { dragmode: false }),
+      },
       { responsive: true, displayModeBar: false, scrollZoom: zooms },
     );
   };
@@ -76,5 +84,9 @@ export function chart(figure, description, { clicked, drawn, width = 0 } = {}) {
 /** A figure on a card, which takes over its title. */
 export function chartCard({ data, layout: { title, ...layout } }, width) {
   const margin = { ...layout.margin, t: 32 };
-  return card(title.text, null, chart({ data, layout: { ...layout, margin } }, title.text, { width }));
+  return card(
+    title.text,
+    null,
+    chart({ data, layout: { ...layout, margin } }, title.text, { width }),
+  );
 }

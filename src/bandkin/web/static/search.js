@@ -41,7 +41,9 @@ export function searchBox({ label, picked, value, suggest = suggestArtists }) {
 
   function activate(at) {
     active = (at + found.options.length) % found.options.length;
-    [...list.children].forEach((item, other) => item.setAttribute("aria-selected", other === active));
+    [...list.children].forEach((item, other) =>
+      item.setAttribute("aria-selected", other === active),
+    );
     input.setAttribute("aria-activedescendant", `${id}-${active}`);
   }
 

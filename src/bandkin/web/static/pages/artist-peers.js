@@ -6,7 +6,8 @@ import { compact, h, number, words } from "../dom.js";
 import { artistLink, card, panel, saveButton, switcher, table } from "../parts.js";
 
 const GROUPS = { catalogue: "Everyone", cluster: "Genre cluster", similar: "Similar artists" };
-const ONLY_LINKS = "This is worked out from links alone. Import a table of followers or listeners to compare audiences.";
+const ONLY_LINKS =
+  "This is worked out from links alone. Import a table of followers or listeners to compare audiences.";
 
 const signed = (value) => (value == null ? "–" : `${value > 0 ? "+" : ""}${number(value)}`);
 
@@ -18,8 +19,17 @@ function tile({ metric, value, rank, of, percentile, median, verdict }) {
     value === null
       ? h("p.small.muted", "Not known")
       : [
-          h(".gauge", { title: `Percentile ${percentile}` }, h("i", { style: `left:${percentile}%` })),
-          h("p.small.muted", h(`b.${verdict}`, `${number(rank)} of ${number(of)}`), " · ", h("span", `median ${compact(median)}`)),
+          h(
+            ".gauge",
+            { title: `Percentile ${percentile}` },
+            h("i", { style: `left:${percentile}%` }),
+          ),
+          h(
+            "p.small.muted",
+            h(`b.${verdict}`, `${number(rank)} of ${number(of)}`),
+            " · ",
+            h("span", `median ${compact(median)}`),
+          ),
         ],
   );
 }
@@ -30,7 +40,9 @@ export function peersCard({ handle, metrics }) {
     const { metric: chosen, group, peers, standings } = await ask("standings", query());
     // The order of the columns stays put, whichever of them ranks the rows.
     const place = ({ metric }) => metrics.findIndex((stored) => stored.metric === metric) >>> 0;
-    standings.sort((one, other) => place(one) - place(other) || one.metric.localeCompare(other.metric));
+    standings.sort(
+      (one, other) => place(one) - place(other) || one.metric.localeCompare(other.metric),
+    );
     const grows = peers.some(({ growth }) => growth[chosen] != null);
 
     const header = ({ metric, value }) => {
@@ -39,11 +51,18 @@ export function peersCard({ handle, metrics }) {
         body.reload();
       };
       const button = { type: "button", disabled: value === null, "data-keep": metric, onclick };
-      return h("th.number", { "aria-sort": metric === chosen && "descending" }, h("button", button, words(metric)));
+      return h(
+        "th.number",
+        { "aria-sort": metric === chosen && "descending" },
+        h("button", button, words(metric)),
+      );
     };
     const cell = (peer, metric) => {
       const decimals = peers.some((other) => other.metrics[metric] % 1);
-      return h(metric === chosen ? "td.number.chosen" : "td.number", number(peer.metrics[metric], { decimals }));
+      return h(
+        metric === chosen ? "td.number.chosen" : "td.number",
+        number(peer.metrics[metric], { decimals }),
+      );
     };
     const row = (peer) =>
       h(
@@ -62,7 +81,10 @@ export function peersCard({ handle, metrics }) {
       h(
         ".stack.tight",
         table("Peers", [headers, grows && h("th.number", "Growth")], peers.map(row)),
-        h("p.small.muted", `Ranked by ${chosen.replaceAll("_", " ")} in ${group}. Choose a column to rank by it.`),
+        h(
+          "p.small.muted",
+          `Ranked by ${chosen.replaceAll("_", " ")} in ${group}. Choose a column to rank by it.`,
+        ),
       ),
     );
   });

@@ -8,7 +8,10 @@ import { card, empty, field, panel, ranking, saveButton, switcher } from "../par
 const ON_THE_MAP = 14;
 
 /** A setting such as "followers=500" as its name and its number. */
-const pair = (text) => [text.slice(0, text.lastIndexOf("=")), text.slice(text.lastIndexOf("=") + 1)];
+const pair = (text) => [
+  text.slice(0, text.lastIndexOf("=")),
+  text.slice(text.lastIndexOf("=") + 1),
+];
 
 function sliders(signals, changed) {
   const weights = { ...signals, ...Object.fromEntries(settings("weight").weight.map(pair)) };
@@ -34,8 +37,21 @@ function sliders(signals, changed) {
 
 function tagFilter(genres, changed) {
   const onchange = ({ target }) => changed({ tag: target.value.trim() });
-  const input = h("input", { type: "text", list: "tags", placeholder: "Any", value: setting("tag"), onchange });
-  return [field("With the tag", input), h("datalist", { id: "tags" }, genres.map((tag) => h("option", tag)))];
+  const input = h("input", {
+    type: "text",
+    list: "tags",
+    placeholder: "Any",
+    value: setting("tag"),
+    onchange,
+  });
+  return [
+    field("With the tag", input),
+    h(
+      "datalist",
+      { id: "tags" },
+      genres.map((tag) => h("option", tag)),
+    ),
+  ];
 }
 
 function sizeFilter(metrics, changed) {
@@ -43,7 +59,9 @@ function sizeFilter(metrics, changed) {
   const chosen = least[0] || most[0] || metrics.find(({ value }) => value !== null)?.metric;
   const select = h(
     "select",
-    metrics.map(({ metric }) => h("option", { value: metric, selected: metric === chosen }, words(metric))),
+    metrics.map(({ metric }) =>
+      h("option", { value: metric, selected: metric === chosen }, words(metric)),
+    ),
   );
   const [min, max] = [least, most].map(([, value]) =>
     h("input", { type: "number", step: "any", placeholder: "Any", value }),
@@ -79,7 +97,12 @@ function neighbourhood(spots) {
   const percent = (share) => `${100 * share}%`;
   const lines = spots.map(({ x, y, nearest }) =>
     nearest.map((at) =>
-      h("line", { x1: percent(x), y1: percent(y), x2: percent(spots[at].x), y2: percent(spots[at].y) }),
+      h("line", {
+        x1: percent(x),
+        y1: percent(y),
+        x2: percent(spots[at].x),
+        y2: percent(spots[at].y),
+      }),
     ),
   );
   const names = spots.map(({ artist, handle, x, y }) =>
@@ -89,7 +112,11 @@ function neighbourhood(spots) {
 }
 
 function listed(rows, signals) {
-  if (!rows.length) return empty("Nobody fits", h("p.muted", "No other artist passes the filters and has anything in common."));
+  if (!rows.length)
+    return empty(
+      "Nobody fits",
+      h("p.muted", "No other artist passes the filters and has anything in common."),
+    );
   const shares = (row) => Object.fromEntries(signals.map((name) => [name, row[`share_${name}`]]));
   return ranking(rows.map((row) => ({ ...row, shares: shares(row) })));
 }

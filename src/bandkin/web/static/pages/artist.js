@@ -14,7 +14,12 @@ export default async function artist() {
   const { handle, attributes, genres } = profile;
   const facts = Object.entries(attributes).map(([name, value]) => `${words(name)}: ${value}`);
   const title = heading(handle, facts.join(" · "));
-  title.append(h(".row.tight", genres.map((tag) => h("a.chip", { href: address("/genres", { tag }) }, tag))));
+  title.append(
+    h(
+      ".row.tight",
+      genres.map((tag) => h("a.chip", { href: address("/genres", { tag }) }, tag)),
+    ),
+  );
   return [
     h(
       ".row.spread.masthead",
@@ -23,7 +28,11 @@ export default async function artist() {
         ".row",
         h("a.button", { href: address("/map", { find: handle }) }, "Show on map"),
         h("a.button", { href: address("/compare", { first: handle }) }, "Compare"),
-        saveButton("Download report", () => ["report", { artist: handle }], "button.button.primary"),
+        saveButton(
+          "Download report",
+          () => ["report", { artist: handle }],
+          "button.button.primary",
+        ),
       ),
     ),
     h(".split", similarCards(profile)),

@@ -3,7 +3,7 @@
 import { address, go, setting } from "../address.js";
 import { ask } from "../api.js";
 import { compact, h } from "../dom.js";
-import { bar, card, heading, panel, saveButton, switcher } from "../parts.js";
+import { artistLink, bar, card, heading, panel, saveButton, switcher } from "../parts.js";
 import { chart, loadPlotly } from "../plot.js";
 import { searchBox } from "../search.js";
 import { sceneCard } from "./home.js";
@@ -17,13 +17,21 @@ function genreList(rows) {
   const item = (row) => {
     const tag = row.similar ?? row.tag;
     const figure = row.score?.toFixed(2) ?? compact(row.artists);
-    return h("li", h("a", { href: genreAddress(tag) }, tag), bar(amount(row)), h("span.number.muted", figure));
+    return h(
+      "li",
+      h("a", { href: genreAddress(tag) }, tag),
+      bar(amount(row)),
+      h("span.number.muted", figure),
+    );
   };
   return h("ol.amounts", rows.slice(0, LISTED).map(item));
 }
 
 async function network(tag) {
-  const [{ title, rows, figures }] = await Promise.all([ask("genres/chart", { tag, n: tag ? 30 : 50 }), loadPlotly()]);
+  const [{ title, rows, figures }] = await Promise.all([
+    ask("genres/chart", { tag, n: tag ? 30 : 50 }),
+    loadPlotly(),
+  ]);
   const clicked = ({ customdata }) => customdata && go(genreAddress(customdata));
   return h(
     ".split.wide",
@@ -40,6 +48,15 @@ async function network(tag) {
   );
 }
 
+async function bestKnown(tag) {
+  const rows = await ask("best-known", { tag });
+  return h(
+    ".row.tight",
+    h("span.eyebrow", "Best known"),
+    rows.map(({ handle }) => artistLink(handle, "a.chip")),
+  );
+}
+
 async function clusters(tag) {
   const all = await ask("scenes");
   const shown = tag ? all.filter(({ genres }) => genres.includes(tag)) : all;
@@ -47,7 +64,12 @@ async function clusters(tag) {
   return [
     h(
       ".row.spread",
-      h("h2", tag ? `Clusters with much ${tag}: ${shown.length} of ${all.length}` : `Clusters of artists: ${all.length}`),
+      h(
+        "h2",
+        tag
+          ? `Clusters with much ${tag}: ${shown.length} of ${all.length}`
+          : `Clusters of artists: ${all.length}`,
+      ),
       saveButton("CSV of all members", members),
     ),
     h("ul.cards", shown.map(sceneCard)),
@@ -74,6 +96,11 @@ export default function genres() {
         searchBox({ label: "Find a genre", suggest, picked: (picked) => go(genreAddress(picked)) }),
       ),
     ),
+    tag &&
+      panel(
+        () => bestKnown(tag),
+        () => null,
+      ),
     body,
   ];
 }

@@ -7,13 +7,22 @@ import { artistLink, bar, card, message, panel } from "../parts.js";
 import { searchBox } from "../search.js";
 
 export function sceneCard({ cluster, size, genres, artists }) {
-  const [first, ...others] = genres.map((tag) => h("a", { href: address("/genres", { tag }) }, tag));
+  const [first, ...others] = genres.map((tag) =>
+    h("a", { href: address("/genres", { tag }) }, tag),
+  );
   return h(
     "li.card.scene.stack.tight",
     { style: `--signal: var(--colour-${(cluster - 1) % 18})` },
-    h(".row.spread", h("h3.key", first ?? `Cluster ${cluster}`), h("span.small.muted", count(size, "artist"))),
+    h(
+      ".row.spread",
+      h("h3.key", first ?? `Cluster ${cluster}`),
+      h("span.small.muted", count(size, "artist")),
+    ),
     h("p.small.muted.listing", others),
-    h(".row.tight", artists.map((handle) => artistLink(handle, "a.chip"))),
+    h(
+      ".row.tight",
+      artists.map((handle) => artistLink(handle, "a.chip")),
+    ),
   );
 }
 
@@ -39,10 +48,16 @@ export default async function home() {
       info.is_starter &&
         h(
           "p.small.muted",
-          message("This is the model-labelled starter catalogue. Bring your own with `bandkin import FILE-OR-FOLDER`"),
+          message(
+            "This is the model-labelled starter catalogue. Bring your own with `bandkin import FILE-OR-FOLDER`",
+          ),
         ),
     ),
-    h(".row.spread", h("h2", "Start from a scene"), h("a.more", { href: "/genres?view=clusters" }, "All clusters")),
+    h(
+      ".row.spread",
+      h("h2", "Start from a scene"),
+      h("a.more", { href: "/genres?view=clusters" }, "All clusters"),
+    ),
     panel(async () => h("ul.cards", (await ask("scenes")).slice(0, 6).map(sceneCard))),
     card("What the catalogue knows", null, h("ul.coverage", info.signals.map(coverage))),
   ];

@@ -13,13 +13,23 @@ const candidates = (route, note) =>
   });
 
 function lyrics() {
-  const answer = candidates("lyrics", "The score is a probability, if the writer is in the catalogue.");
-  const text = h("textarea", { required: true, "aria-label": "Lyrics", placeholder: "Paste a verse or a whole song" });
+  const answer = candidates(
+    "lyrics",
+    "The score is a probability, if the writer is in the catalogue.",
+  );
+  const text = h("textarea", {
+    required: true,
+    "aria-label": "Lyrics",
+    placeholder: "Paste a verse or a whole song",
+  });
   const onsubmit = (event) => {
     event.preventDefault();
     answer.reload(text.value);
   };
-  return [h("form.stack", { onsubmit }, text, h(".row", h("button.button.primary", "Identify"))), answer];
+  return [
+    h("form.stack", { onsubmit }, text, h(".row", h("button.button.primary", "Identify"))),
+    answer,
+  ];
 }
 
 function recording() {
@@ -51,11 +61,19 @@ export default async function identify() {
   const half = (title, name, form) => {
     const { artists, advice } = signals.find(({ signal }) => signal === name);
     if (!artists)
-      return card(title, null, trouble(new Problem({ kind: "missing", error: `The catalogue has no ${name}. ${advice}` })));
+      return card(
+        title,
+        null,
+        trouble(new Problem({ kind: "missing", error: `The catalogue has no ${name}. ${advice}` })),
+      );
     return card(title, h("span.small.muted", `among ${count(artists, "artist")}`), form());
   };
   return [
     heading("Identify", "Who wrote this, and who does that sound like?"),
-    h(".split.even.uneven-heights", half("Lyrics", "lyrics", lyrics), half("A recording", "sound", recording)),
+    h(
+      ".split.even.uneven-heights",
+      half("Lyrics", "lyrics", lyrics),
+      half("A recording", "sound", recording),
+    ),
   ];
 }

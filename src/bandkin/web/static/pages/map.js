@@ -22,13 +22,18 @@ function zoom(plot, scale, centre) {
   return Plotly.relayout(plot, Object.fromEntries(ranges));
 }
 
-const showAll = (plot) => Plotly.relayout(plot, { "xaxis.autorange": true, "yaxis.autorange": true });
+const showAll = (plot) =>
+  Plotly.relayout(plot, { "xaxis.autorange": true, "yaxis.autorange": true });
 
 function pan(plot, [right, up]) {
   const shifted = ([low, high], steps) => (low + high) / 2 + (steps * (high - low)) / 6;
-  return zoom(plot, 1, [shifted(plot.layout.xaxis.range, right), shifted(plot.layout.yaxis.range, up)]);
+  return zoom(plot, 1, [
+    shifted(plot.layout.xaxis.range, right),
+    shifted(plot.layout.yaxis.range, up),
+  ]);
 }
 
+/** A flat map that takes keys, and the buttons that do the same. */
 function steerable(drawing) {
   const { plot } = drawing;
   const moves = {
@@ -47,15 +52,31 @@ function steerable(drawing) {
     moves[event.key]();
   };
   const button = (key, text, name) =>
-    h("button.button", { type: "button", "aria-label": name, title: name, onclick: moves[key] }, text);
-  const buttons = [button("+", "+", "Zoom in"), button("-", "−", "Zoom out"), button(0, "↺", "Show all")];
-  const frame = { tabindex: 0, role: "group", "aria-label": "Map. Arrow keys move, plus and minus zoom.", onkeydown };
-  return h(".steerable", frame, drawing, h(".zoom.stack.tight", buttons));
+    h(
+      "button.button",
+      { type: "button", "aria-label": name, title: name, onclick: moves[key] },
+      text,
+    );
+  const buttons = [
+    button("+", "+", "Zoom in"),
+    button("-", "−", "Zoom out"),
+    button(0, "↺", "Show all"),
+  ];
+  const frame = {
+    tabindex: 0,
+    role: "group",
+    "aria-label": "Map. Arrow keys move, plus and minus zoom.",
+    onkeydown,
+  };
+  return [h(".steerable", frame, drawing), h(".zoom.row.tight", buttons)];
 }
 
 export default async function map() {
   const [info] = await Promise.all([ask("info"), loadPlotly()]);
-  const query = () => ({ ...settings("signal", "method", "dimensions", "of"), n: setting("n") ?? USUAL_POINTS });
+  const query = () => ({
+    ...settings("signal", "method", "dimensions", "of"),
+    n: setting("n") ?? USUAL_POINTS,
+  });
   const status = h("p.small.muted", { role: "status" });
   let drawing = null;
 
@@ -73,25 +94,33 @@ export default async function map() {
   }
 
   const body = panel(async () => {
-    const { title, figures: [first, ...rest] } = await ask("map/chart", query());
+    const {
+      title,
+      figures: [first, ...rest],
+    } = await ask("map/chart", query());
     const drawn = (shown) => {
       drawing = shown;
       if (setting("find")) find(setting("find"));
     };
     const clicked = ({ customdata }) => customdata && go(artistAddress(customdata));
     const shown = chart(first, title, { clicked, drawn });
+    const [picture, buttons] = first.layout.scene ? [shown] : steerable(shown);
     fill(status, "Scroll to zoom, drag to move, click a dot to open its artist.");
     return [
-      h(".card.stack.tight", h(".row.spread", h("h2", title), status), first.layout.scene ? shown : steerable(shown)),
+      h(".card.stack.tight", h(".row.spread", h("h2", title), h(".row", status, buttons)), picture),
       rest.map((figure) => chartCard(figure, 480)),
     ];
   });
 
   const known = info.signals.filter(({ artists }) => artists).map(({ signal }) => signal);
-  const signals = Object.fromEntries([["", "All signals"], ...known.map((name) => [name, words(name)])]);
+  const signals = Object.fromEntries([
+    ["", "All signals"],
+    ...known.map((name) => [name, words(name)]),
+  ]);
   const subjects = {
     artists: "Artists",
-    ...(info.tracks && (known.includes("features") || known.includes("sound")) && { tracks: "Tracks" }),
+    ...(info.tracks &&
+      (known.includes("features") || known.includes("sound")) && { tracks: "Tracks" }),
     ...(known.includes("sound") && { segments: "Segments" }),
   };
   const large = Math.max(info.artists, info.tracks) > USUAL_POINTS || "segments" in subjects;
@@ -103,7 +132,8 @@ export default async function map() {
       switcher("method", "Method", { tsne: "t-SNE", umap: "UMAP", pca: "PCA" }, body.reload),
       switcher("dimensions", "Dimensions", { 2: "2D", 3: "3D" }, body.reload),
       Object.keys(subjects).length > 1 && switcher("of", "Points", subjects, body.reload),
-      large && switcher("n", "Most points", { [USUAL_POINTS]: "20,000", 100000: "100,000" }, body.reload),
+      large &&
+        switcher("n", "Most points", { [USUAL_POINTS]: "20,000", 100000: "100,000" }, body.reload),
       saveButton("CSV", () => ["map", { ...query(), format: "csv" }]),
     ),
     body,

@@ -13,7 +13,10 @@ const query = () => settings("k", "scaling", "features", "playlist");
 
 function clusterTable(rows, formats) {
   const playlist = (cluster, format) =>
-    saveButton(format.toUpperCase(), () => ["playlist", { ...query(), cluster, n: PLAYLIST_TRACKS, format }]);
+    saveButton(format.toUpperCase(), () => [
+      "playlist",
+      { ...query(), cluster, n: PLAYLIST_TRACKS, format },
+    ]);
   const row = ({ cluster, size, label, deciding, examples }) =>
     h(
       "tr",
@@ -22,9 +25,21 @@ function clusterTable(rows, formats) {
       h("th", { scope: "row" }, label, h("p.small.muted", deciding)),
       h("td.number", number(size)),
       h("td.small.muted.prose", examples),
-      h("td", h(".row", formats.map((format) => playlist(cluster, format)))),
+      h(
+        "td",
+        h(
+          ".row",
+          formats.map((format) => playlist(cluster, format)),
+        ),
+      ),
     );
-  const headers = [h("th", "No."), h("th", "Cluster"), h("th.number", "Tracks"), h("th", "Most typical"), h("th", "Playlist")];
+  const headers = [
+    h("th", "No."),
+    h("th", "Cluster"),
+    h("th.number", "Tracks"),
+    h("th", "Most typical"),
+    h("th", "Playlist"),
+  ];
   return table("Clusters of tracks", headers, rows.map(row));
 }
 
@@ -38,7 +53,11 @@ export default async function tracks() {
     tools.hidden = false;
     const members = () => ["clusters/tracks", { ...query(), members: true, format: "csv" }];
     return [
-      card(title, saveButton("CSV of all tracks", members), clusterTable(rows, has("sound") ? ["csv", "m3u8"] : ["csv"])),
+      card(
+        title,
+        saveButton("CSV of all tracks", members),
+        clusterTable(rows, has("sound") ? ["csv", "m3u8"] : ["csv"]),
+      ),
       figures.map((figure) => chartCard(figure, 900)),
     ];
   });
@@ -46,9 +65,20 @@ export default async function tracks() {
     remember({ k: target.value });
     body.reload();
   };
-  const k = h("input.short", { type: "number", min: 1, placeholder: "Auto", value: setting("k"), onchange });
-  tools.append(h("label.row.small.muted", "Clusters", k), switcher("scaling", "Scaling", SCALINGS, body.reload));
+  const k = h("input.short", {
+    type: "number",
+    min: 1,
+    placeholder: "Auto",
+    value: setting("k"),
+    onchange,
+  });
+  tools.append(
+    h("label.row.small.muted", "Clusters", k),
+    switcher("scaling", "Scaling", SCALINGS, body.reload),
+  );
   if (has("sound") && has("features"))
-    tools.append(switcher("features", "Features", { "": "Auto", table: "Table", sound: "Sound" }, body.reload));
+    tools.append(
+      switcher("features", "Features", { "": "Auto", table: "Table", sound: "Sound" }, body.reload),
+    );
   return [h(".row.spread", heading("Tracks", "Groups of tracks that sound alike."), tools), body];
 }
