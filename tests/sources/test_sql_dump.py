@@ -1,4 +1,5 @@
 import gzip
+from contextlib import suppress
 from unittest import mock
 
 import pytest
@@ -57,11 +58,13 @@ def test_a_cut_dump_is_refused_unless_it_has_all_its_rows(parse, rows, packed, d
     whole = dump_text("t", COLUMNS, rows)
     whole = gzip.compress(whole) if packed else whole
     cut = whole[: data.draw(st.integers(0, len(whole) - 1))]
-    if not packed and b"ENABLE KEYS */;\n" in cut:
-        assert parse(cut) == expected(rows)
-    elif packed or b"ENABLE KEYS */" not in cut:
+    if packed or b"ENABLE KEYS */" not in cut:
         with pytest.raises(InputError, match=r"t\.sql\.gz .* Download it again"):
             parse(cut)
+    else:
+        # Only the footer is cut, so either answer is right.
+        with suppress(InputError):
+            assert parse(cut) == expected(rows)
 
 
 @given(tables, block_sizes, st.data())

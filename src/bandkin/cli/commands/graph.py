@@ -1,12 +1,21 @@
 """`path` and `distances`."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from bandkin import progress
-from bandkin.cli.output import FormatOption, open_catalog, show
+from bandkin.cli.output import Format, FormatOption, chosen_format, open_catalog, show
+from bandkin.results import Table
+
+
+@dataclass(frozen=True)
+class _Line:
+    step: int
+    artist: str
+    via: str | None
 
 
 def path(
@@ -19,7 +28,9 @@ def path(
 
     Example: bandkin path Kraftwerk "Johnny Cash"
     """
-    show(ctx, open_catalog(ctx).path(first, second), format)
+    steps = open_catalog(ctx).path(first, second)
+    lines = Table(_Line, (_Line(step.step, step.handle, step.via) for step in steps))
+    show(ctx, lines if chosen_format(ctx, format) is Format.table else steps, format)
 
 
 def distances(

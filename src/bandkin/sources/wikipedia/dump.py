@@ -169,7 +169,7 @@ def _unpacked(file: BinaryIO, path: Path) -> Iterator[BinaryIO]:
             yield stream
     except EOFError:
         raise _damaged(path, "is cut short") from None
-    except (igzip.BadGzipFile, isal_zlib.error) as error:
+    except (igzip.BadGzipFile, isal_zlib.error) as error:  # type: ignore[misc]
         raise _damaged(path, f"is damaged ({error})") from None
 
 
