@@ -12,6 +12,8 @@ from bandkin.index.fusion.standing import standing
 _CHANCE = 0.005
 # Added to the mean standard score. The more it is, the more era and fame count against evidence.
 _BASE = 3.0
+# It sets in with the first evidence, so that fame cannot lift a stranger over a match.
+_ONSET = 0.25
 # The merit that scores 0.5.
 _HALF_MERIT = 7.0
 
@@ -87,7 +89,7 @@ class Pool:
 
 
 def fused(blend: Blend, queries: Array, standard: ByPart, tilts: Array) -> Array:
-    """Scores from 0 to 1, by the weighted mean over each query's views. Strangers get about 0.1."""
+    """Scores from 0 to 1, by the weighted mean over each query's views. Strangers get nearly 0."""
     mean, available = np.zeros_like(tilts), np.zeros(len(queries), np.float32)
     for part, scores in standard.items():
         weight = np.float32(blend.weight(part))
@@ -95,7 +97,9 @@ def fused(blend: Blend, queries: Array, standard: ByPart, tilts: Array) -> Array
         available += weight * part.view.locate(queries)[1]
     mean /= np.where(available > 0, available, 1)[:, None]
     # A smooth max(mean, 0), so that a factor above 1 never makes a poor match poorer.
-    merit = (mean + np.sqrt(np.square(mean) + 1)) / 2 + _BASE
+    merit = (mean + np.sqrt(np.square(mean) + 1)) / 2
+    squares = np.square(merit)
+    merit += _BASE * squares / (squares + _ONSET)
     merit *= tilts / _HALF_MERIT
     odds = merit * np.square(merit)
     return odds / (odds + 1)

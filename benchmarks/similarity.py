@@ -1,0 +1,172 @@
+"""How good and how quick `similar` is: on real musicians, on OLGA, and on 1.5 million artists."""
+
+import io
+import shutil
+import statistics
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from big_catalog import ARTISTS, write_tables
+from harness import Figure, Setup, run, timed, timed_command, timed_process
+
+from bandkin import Catalog
+
+_TRUTHS = ("allmusic", "colisten")
+_EVIDENCE = {"tags": "tags.csv.gz", "links": "links.csv.gz", "features": "features.csv"}
+_REPEATS = 11
+
+
+def _read(source: Path | io.StringIO) -> pd.DataFrame:
+    return pd.read_csv(source, keep_default_na=False, dtype=str)
+
+
+def _fresh(folder: Path) -> Path:
+    shutil.rmtree(folder, ignore_errors=True)
+    return folder
+
+
+def _imported(folder: Path, *paths: Path) -> Catalog:
+    catalog = Catalog(_fresh(folder))
+    catalog.import_(*paths)
+    return catalog
+
+
+def _ndcg(lists: pd.DataFrame, truth: pd.DataFrame, n: int) -> float:
+    """Worked out here from the lists alone, as a check on `evaluate`."""
+    discounts = 1 / np.log2(np.arange(n) + 2)
+    ranked = lists.groupby("artist")["similar"].agg(list)
+    scores = []
+    for artist, wanted in truth.groupby("artist")["similar"].agg(set).items():
+        gain = sum(
+            discounts[at] for at, name in enumerate(ranked.get(artist, [])) if name in wanted
+        )
+        scores.append(gain / discounts[: len(wanted)].sum())
+    return statistics.mean(scores)
+
+
+def _all_lists(catalog: Path, *options: object) -> pd.DataFrame:
+    timing = timed_command(catalog, "similar", "--all", "--format", "csv", *options)
+    return _read(io.StringIO(timing.result))
+
+
+def _speed(data: Path, folder: Path) -> Iterator[Figure]:
+    files = [data / name for name in ("artists.csv", *_EVIDENCE.values())]
+    steps = timed_command(_fresh(folder), "import", *files), timed_command(folder, "build")
+    yield Figure("Import and build 8,301 musicians", f"{sum(s.seconds for s in steps):.1f} s")
+    pairs = [
+        (
+            timed_command(folder, "similar", "Eminem").seconds,
+            timed_process(sys.executable, "-c", "import numpy, scipy.sparse").seconds,
+        )
+        for _ in range(_REPEATS)
+    ]
+    ours, peer = map(statistics.median, zip(*pairs, strict=True))
+    yield Figure(
+        "A `similar` command, 8,301 musicians",
+        f"{ours:.2f} s",
+        f"importing NumPy and scipy.sparse: {peer:.2f} s",
+        f"{ours / peer:.1f} times as long",
+    )
+    timing = timed_command(folder, "similar", "--all", "--format", "csv")
+    lists = _read(io.StringIO(timing.result))
+    counts, artists = lists["similar"].value_counts(), len(_read(data / "artists.csv"))
+    yield Figure("`similar --all` with reasons, 8,301 musicians", f"{timing.seconds:.1f} s")
+    yield Figure("Top tens that the most listed artist is in", f"{counts.max() / artists:.2%}")
+    yield Figure("Artists in at least one top ten", f"{len(counts) / artists:.1%}")
+
+
+def _quality(data: Path, folder: Path, work: Path) -> Iterator[Figure]:
+    links_only = _imported(work / "similar-links", data / "artists.csv", data / "links.csv.gz")
+    for name in _TRUTHS:
+        path, among = data / f"truth-{name}.csv", work / "similar-among.csv"
+        truth = _read(path)
+        pd.DataFrame({"artist": truth.stack().unique()}).to_csv(among, index=False)
+        checked = _ndcg(_all_lists(folder, "--among", among), truth, 10)
+        fusion, *signals = Catalog(folder).evaluate_similar(path)
+        [distances] = links_only.evaluate_similar(path, methods="distances")
+        yield Figure(
+            f"nDCG@10 on {name}",
+            f"{fusion.ndcg:.3f} (from `similar --all --among`: {checked:.3f})",
+            f"distance rows: {distances.ndcg:.3f}",
+            f"{fusion.ndcg / distances.ndcg:.1f}",
+        )
+        alone = ", ".join(f"{row.method} {row.ndcg:.3f}" for row in signals)
+        yield Figure(f"nDCG@10 on {name}, each signal alone", alone)
+
+
+def _cold_start(data: Path, work: Path) -> Iterator[Figure]:
+    """A tenth of the artists keep one signal each, and are then the queries."""
+    artists = _read(data / "artists.csv")["artist"].sample(frac=0.1, random_state=0)
+    keeping = {signal: set(artists[at::3]) for at, signal in enumerate(_EVIDENCE)}
+    paths = [data / "artists.csv"]
+    for signal, file in _EVIDENCE.items():
+        table = _read(data / file)
+        named = table[["source", "target"] if signal == "links" else ["artist"]]
+        paths.append(work / f"similar-cold-{signal}.csv")
+        table[~named.isin(set(artists) - keeping[signal]).any(axis=1)].to_csv(
+            paths[-1], index=False
+        )
+    catalog = _imported(work / "similar-cold", *paths)
+    for name in _TRUTHS:
+        truth = _read(data / f"truth-{name}.csv")
+        for signal, cut in keeping.items():
+            pairs = truth[truth["artist"].isin(cut)].to_numpy().tolist()
+            rows = catalog.evaluate_similar(pairs, among=truth.stack().unique().tolist())
+            ndcg = {row.method: row.ndcg for row in rows}
+            yield Figure(
+                f"nDCG@10 on {name} for artists with only {signal}",
+                f"{ndcg['fusion']:.3f}",
+                f"{signal} alone: {ndcg[signal]:.3f}",
+                f"{ndcg['fusion'] / ndcg[signal]:.2f}",
+            )
+
+
+def _olga(data: Path, work: Path) -> Iterator[Figure]:
+    artists = data / "test-artists.csv"
+    catalog = _imported(work / "similar-olga", artists, data / "test-links.csv.gz")
+    [fusion, _] = catalog.evaluate_similar(data / "test-truth.csv", n=200, among=artists)
+    yield Figure(
+        "nDCG@200 on OLGA's test split",
+        f"{fusion.ndcg:.3f}",
+        "its paper's graph network, as published: 0.55",
+        f"{fusion.ndcg / 0.55:.2f}",
+    )
+
+
+def _at_scale(setup: Setup) -> Iterator[Figure]:
+    count = round(ARTISTS * setup.scale)
+    tables = write_tables(setup.work / f"big-tables-{count}", count)
+    folder = _fresh(setup.work / "similar-big")
+    timed_command(folder, "import", *tables)
+    _, tags, links, _ = (pd.read_csv(table, nrows=100_000).iloc[::4_000, 0] for table in tables)
+    names = [*links, *tags]
+    first = timed_command(folder, "similar", names[0])
+    yield Figure(
+        f"The first `similar`, which builds its index, {count:,} artists",
+        f"{first.seconds:.0f} s, {first.peak_mb / 1000:.1f} GB",
+    )
+    seconds = statistics.median(timed_command(folder, "similar", n).seconds for n in names[::5])
+    yield Figure(f"A `similar` command, {count:,} artists", f"{seconds:.2f} s")
+    catalog = Catalog(folder)
+    catalog.similar(names[0])
+    calls = [1000 * timed(lambda name=name: catalog.similar(name)).seconds for name in names]
+    yield Figure(
+        f"A warm `Catalog.similar` call, {count:,} artists",
+        f"{statistics.median(calls):.0f} ms (slowest of {len(calls)}: {max(calls):.0f} ms)",
+    )
+
+
+def figures(setup: Setup) -> Iterator[Figure]:
+    musicians, folder = setup.data / "musicians", setup.work / "similar-musicians"
+    yield from _speed(musicians, folder)
+    yield from _quality(musicians, folder, setup.work)
+    yield from _cold_start(musicians, setup.work)
+    yield from _olga(setup.data / "olga", setup.work)
+    yield from _at_scale(setup)
+
+
+if __name__ == "__main__":
+    run(figures)
