@@ -46,7 +46,7 @@ def _artist_means(facts: Facts) -> tuple[Array, Array, Array]:
     """The artists with features, their mean of each feature, and the tracks behind each mean."""
     features, credits = facts.features, facts.tracks.credits
     tracks = row_numbers(credits)
-    measured = np.isfinite(features.of_tracks).any(axis=1)[tracks]
+    measured = np.isfinite(features.of_tracks).sum(axis=1)[tracks] > 0
     owners = np.concatenate([credits.indices[measured], features.artists])
     rows = np.concatenate([features.of_tracks[tracks[measured]], features.of_artists])
     worth = np.repeat([1.0, _TRACKS_IN_A_ROW], [measured.sum(), len(features.artists)])

@@ -8,7 +8,7 @@ import numpy as np
 
 from bandkin.arrays import Array
 from bandkin.errors import InputError, MissingDataError
-from bandkin.names.genres import genre_key
+from bandkin.names.genres import genre_key, meant_genre
 from bandkin.names.metrics import find_metric
 from bandkin.store.facts import Facts, TagKind
 
@@ -18,13 +18,8 @@ def _columns(facts: Facts, name: str, kind: TagKind, tag: str) -> list[int]:
     found = [at for at, label in enumerate(kind.labels) if label.casefold() == wanted]
     if found or name != "genre":
         return found
-    aliases = facts.settings.sections.get("genre_aliases", {})
-    keys = {genre_key(other): genre_key(genre) for other, genre in aliases.items()}
-
-    def key(text: str) -> str:
-        return keys.get(spelled := genre_key(text), spelled)
-
-    return [at for at, label in enumerate(kind.labels) if key(label) == key(tag)]
+    key = genre_key(meant_genre(tag, facts.settings.sections.get("genre_aliases", {})))
+    return [at for at, label in enumerate(kind.labels) if genre_key(label) == key]
 
 
 def tagged(facts: Facts, tag: str) -> Array:

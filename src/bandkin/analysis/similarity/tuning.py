@@ -14,7 +14,7 @@ from bandkin.index.fusion.scoring import fused
 
 _FOLDS, _FEWEST_QUERIES = 5, 10
 # Each weight is multiplied or divided by these in turn, for as long as that helps.
-_STEPS = (4.0, 2.0, 1.4)
+_STEPS = (16.0, 4.0, 2.0, 1.4)
 _LIGHTEST, _HEAVIEST = 1 / 16, 16.0
 # A gain counts if it is this many standard errors above 0: a one-sided test at 5%.
 _SIGNIFICANT = 1.64

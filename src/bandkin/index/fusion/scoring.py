@@ -1,5 +1,7 @@
 """The score of a pair of artists. It depends on the two alone, not on who else is asked about."""
 
+import math
+
 import numpy as np
 
 from bandkin.arrays import Array
@@ -14,8 +16,8 @@ _CHANCE = 0.005
 _BASE = 3.0
 # It sets in with the first evidence, so that fame cannot lift a stranger over a match.
 _ONSET = 0.25
-# The merit that scores 0.5.
-_HALF_MERIT = 7.0
+# The merit that scores 0.5, and its rise with each tenfold of artists: among many, more stand out.
+_HALF_MERIT, _HALF_MERIT_RISE = 3.4, 0.9
 
 # For each view, queries x candidates.
 ByPart = dict[Part, Array]
@@ -100,11 +102,11 @@ def fused(blend: Blend, queries: Array, standard: ByPart, tilts: Array) -> Array
     merit = (mean + np.sqrt(np.square(mean) + 1)) / 2
     squares = np.square(merit)
     merit += _BASE * squares / (squares + _ONSET)
-    merit *= tilts / _HALF_MERIT
+    merit *= tilts / (_HALF_MERIT + _HALF_MERIT_RISE * math.log10(len(blend.index.facts.artists)))
     odds = merit * np.square(merit)
     return odds / (odds + 1)
 
 
 def merit_of(scores: Array) -> Array:
     """What a factor on a pair multiplies, from its score."""
-    return _HALF_MERIT * np.cbrt(scores / np.maximum(1 - scores, 1e-7))
+    return np.cbrt(scores / np.maximum(1 - scores, 1e-7))

@@ -47,7 +47,7 @@ def _audiences(facts: Facts) -> Array:
     """The mean over the audience metrics, each counting by how many artists have it."""
     total, readings = np.zeros(len(facts.artists)), 0
     for values in prominence.audience_metrics(facts):
-        known = np.count_nonzero(~np.isnan(values))
+        known = int(np.count_nonzero(~np.isnan(values)))
         total += known * np.nan_to_num(prominence.percentiles(values) - 0.5)
         readings += known
     return (total / max(readings, 1)).astype(np.float32)
