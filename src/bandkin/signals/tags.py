@@ -155,10 +155,15 @@ def shared_tags(
     return found
 
 
-def _distinct(tags: list[str]) -> list[str]:
-    """Without the tags that are a word of another: "thrash metal" says "metal" already."""
+def _fresh(tags: list[str], named: list[str]) -> list[str]:
+    """Without what says the same twice: "metal" beside "thrash metal", "Dub groups" after "dub"."""
     words = {word for tag in tags if " " in tag for word in tag.casefold().split()}
-    return [tag for tag in tags if tag.casefold() not in words]
+    said = [f" {tag.casefold()} " for tag in named]
+    return [
+        tag
+        for tag in tags
+        if tag.casefold() not in words and not any(old in f" {tag.casefold()} " for old in said)
+    ]
 
 
 def _explain(model: TagModel, facts: Facts, firsts: Array, seconds: Array) -> list[str]:
@@ -166,12 +171,12 @@ def _explain(model: TagModel, facts: Facts, firsts: Array, seconds: Array) -> li
     kinds = [_KINDS.get(kind, _OWN_KIND) for kind in shared]
 
     def phrase(*of_kinds: list[str]) -> str:
-        phrases, named = [], 0
+        phrases: list[str] = []
+        named: list[str] = []
         for kind, tags in zip(kinds, of_kinds, strict=True):
-            if tags and named < kind.unless:
-                tags = _distinct(tags)[: kind.named]
+            if tags and len(named) < kind.unless and (tags := _fresh(tags, named)[: kind.named]):
                 phrases.append(kind.phrase.format(tags=listed(tags), s="s" * (len(tags) > 1)))
-                named += len(tags)
+                named += tags
         return ", ".join(phrases)
 
     return list(map(phrase, *shared.values()))

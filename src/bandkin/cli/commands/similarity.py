@@ -49,7 +49,6 @@ class _Line:
     rank: int
     similar: str
     score: str
-    shares: dict[str, str]
     because: str
 
 
@@ -78,19 +77,17 @@ def _excluded(entries: list[str]) -> list[str]:
 
 
 def _narrow(result: "Table[Neighbour]", *, several: bool) -> Table[_Line]:
-    used = {signal for row in result for signal, share in row.shares.items() if share}
+    def because(row: "Neighbour") -> str:
+        shares = [f"{signal} {share:.0%}" for signal, share in row.shares.items() if share >= 0.01]
+        return f"{row.because} [{', '.join(shares)}]" if len(row.shares) > 1 else row.because
+
     lines = (
         _Line(
             {"artist": row.artist} if several else {},
             row.rank,
             row.handle,
             f"{row.score:.2f}",
-            {
-                signal: f"{share:4.0%}"
-                for signal, share in row.shares.items()
-                if signal in used and len(used) > 1
-            },
-            row.because,
+            because(row),
         )
         for row in result
     )
