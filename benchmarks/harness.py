@@ -1,7 +1,6 @@
 """What the benchmarks share: their arguments, a stopwatch, and how a figure is reported."""
 
 import argparse
-import os
 import subprocess
 import sys
 import tempfile
@@ -50,20 +49,29 @@ def timed(call: Callable[[], Any]) -> Timing:
     return Timing(time.perf_counter() - wall, time.process_time() - cpu, result)
 
 
+# A child's peak memory starts at its parent's, so a small process starts it and takes the figures.
+_STOPWATCH = """
+import os, sys, time
+report, *program = sys.argv[1:]
+started = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(program[0], program, os.environ), 0)
+seconds = time.perf_counter() - started
+with open(report, "w") as file:
+    print(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, file=file)
+sys.exit(bool(status))
+"""
+
+
 def timed_process(*arguments: object) -> Timing:
     """Time a program and its children; the result is its standard output."""
-    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
-        started = time.perf_counter()
-        process = subprocess.Popen(list(map(str, arguments)), stdout=out, stderr=err)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        process.returncode = os.waitstatus_to_exitcode(status)
+    with tempfile.NamedTemporaryFile("r") as report, tempfile.TemporaryFile() as out:
+        program = [sys.executable, "-S", "-c", _STOPWATCH, report.name, *map(str, arguments)]
+        outcome = subprocess.run(program, stdout=out, stderr=subprocess.PIPE, text=True)
+        if outcome.returncode:
+            raise RuntimeError(f"{arguments} failed: {outcome.stderr}")
+        seconds, cpu_seconds, peak_mb = map(float, report.read().split())
         out.seek(0)
-        err.seek(0)
-        if process.returncode:
-            raise RuntimeError(f"{arguments} failed: {err.read().decode()}")
-        cpu = usage.ru_utime + usage.ru_stime
-        return Timing(seconds, cpu, out.read().decode(), usage.ru_maxrss / 1024)
+        return Timing(seconds, cpu_seconds, out.read().decode(), peak_mb)
 
 
 def timed_command(catalog: Path, *arguments: object) -> Timing:

@@ -150,7 +150,8 @@ def rows(setup: Setup) -> Iterator[str]:
     mixed: list[object] = [setup.data / tracks, lyrics, setup.data / sound]
     yield from _sweep("Tracks", work / "catalog", mixed, _track_queries(work / "song.txt"))
 
-    tables = write_tables(setup.work / "big-tables", round(ARTISTS * setup.scale))
+    count = round(ARTISTS * setup.scale)
+    tables = write_tables(setup.work / f"big-tables-{count}", count)
     with tables[2].open(encoding="utf-8") as links:
         _, first, *_, later = (
             row[0] for row, _ in zip(csv.reader(links), range(999), strict=False)
