@@ -2,6 +2,7 @@ import io
 import re
 
 import pytest
+from recordings import collection, save, song
 from verses import EXAMPLES, SEA_SONG, save_songs, verse
 
 from bandkin.errors import MissingDataError
@@ -43,6 +44,13 @@ def test_rows_of_a_table_keep_their_numbers(trio, tmp_path, name):
 def test_a_folder_is_each_of_its_files(trio):
     found = trio.identify(EXAMPLES / "lyrics" / "MC Ledger", n=1)
     assert [row.artist for row in found] == ["MC Ledger"] * 6
+
+
+def test_recordings_and_texts_are_answered_in_the_order_given(catalog, tmp_path):
+    catalog.import_(EXAMPLES / "lyrics", collection(tmp_path / "music", songs=2))
+    recording = save(tmp_path / "new.wav", song("Spark", 9))
+    found = catalog.identify(EXAMPLES / "unknown.txt", recording, text=FORGE_SONG, n=1)
+    assert [row.artist for row in found] == ["Maren Tidewell", "Spark", "Iron Orchard"]
 
 
 def test_wrong_headers_change_nothing(trio):
