@@ -14,7 +14,7 @@ _LEAST_SHARE = 0.08
 _PAIRS_AT_ONCE = 10_000
 
 _INDIRECT = {
-    "tags": "their tags often go together",
+    "tags": "in the same scene, by way of related tags",
     "links": "close in the network of links",
 }
 
