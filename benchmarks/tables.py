@@ -14,7 +14,7 @@ from pathlib import Path
 import openpyxl
 import pandas as pd
 from big_catalog import ARTISTS, write_tables
-from harness import Figure, Setup, run, timed, timed_command
+from harness import Figure, Setup, Timing, run, timed, timed_command
 from isal import igzip
 
 from bandkin import Catalog, limits
@@ -68,6 +68,11 @@ def _with_pandas(path: Path, split: Callable[[pd.Series], pd.Series]) -> tuple[i
     return int((tags != "").sum()), len(metrics)
 
 
+def _best_of_three(call: Callable[[], object]) -> Timing:
+    """A first run also pays the system for fresh memory, which varies widely."""
+    return min((timed(call) for _ in range(3)), key=lambda timing: timing.cpu_seconds)
+
+
 def speed(setup: Setup) -> Iterator[Figure]:
     count = int(ARTISTS * setup.scale)
     plain, messy = _wide_tables(setup, count)
@@ -75,12 +80,12 @@ def speed(setup: Setup) -> Iterator[Figure]:
         (plain, "genres and metrics", lambda cells: cells.str.split("; ")),
         (messy, "Python lists and grouped digits", lambda cells: cells.str[2:-2].str.split("', '")),
     ]:
-        ours = timed(lambda path=path: deliver(path, ReadOptions()))
-        theirs = timed(lambda path=path, split=split: _with_pandas(path, split))
+        ours = _best_of_three(lambda path=path: deliver(path, ReadOptions()))
+        theirs = _best_of_three(lambda path=path, split=split: _with_pandas(path, split))
         (batch,) = ours.result.batches
         assert (len(batch["tags"]), len(batch["metrics"])) == theirs.result
         yield Figure(
-            f"Read {count:,} artists with {what} (CPU)",
+            f"Read {count:,} artists with {what} (CPU, best of three)",
             f"{ours.cpu_seconds:.1f} s",
             f"pandas, told the layout: {theirs.cpu_seconds:.1f} s",
             f"{theirs.cpu_seconds / ours.cpu_seconds:.1f}x",
