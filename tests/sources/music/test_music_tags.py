@@ -52,6 +52,7 @@ def test_id3_as_picard_writes_it(tmp_path, version, between):
         ({"artist": ["Dusk feat. Glint"], "mbid": [ONE]}, [Credit("Dusk feat. Glint")]),
         ({"artist": ["Dusk & Glint"], "mbid": [ONE, TWO]}, [Credit("Dusk & Glint")]),
         ({"artist": ["D. & Glint", "Dusk", "Glint"], "mbid": [ONE, TWO]}, BOTH),
+        ({"artist": ["Mo & Jo", "Mo/Jo"]}, [Credit("Mo", "named"), Credit("Jo", "named")]),
         ({"artist": ["Dusk", "DUSK"]}, [Credit("Dusk")]),
         ({"artist": ["Dusk"], "mbid": ["none"]}, [Credit("Dusk")]),
         ({"artist": ["Unknown Artist"], "albumartist": ["Dusk"]}, [Credit("Dusk")]),

@@ -25,7 +25,7 @@ from bandkin.sources.records import Batch, BatchBuilder, Delivery, table
 
 KIND = "music"
 
-_TRACKS_PER_BATCH = 2000
+_TRACKS_PER_BATCH = 1000
 _FILES_NAMED = 5
 
 

@@ -95,9 +95,8 @@ def describe(tags: Mapping[str, Sequence[str]]) -> Song:
         # Old and new tags in one file may spell a value in two ways.
         said: dict[str, str] = {}
         for value in filter(None, map(tidy, tags.get(name, ()))):
-            if not re.fullmatch(
-                _PLACEHOLDERS.get(name, ""), value.strip("<[()]>").lower() or value
-            ):
+            bare = value.strip("<[()]>").lower()
+            if not (name in _PLACEHOLDERS and re.fullmatch(_PLACEHOLDERS[name], bare)):
                 said.setdefault(value.casefold(), value)
         return list(said.values())
 
@@ -120,20 +119,25 @@ def describe(tags: Mapping[str, Sequence[str]]) -> Song:
 def _credits(names: list[str], id_tags: list[str]) -> list[Credit]:
     found = (parse_id(part, "mbid") for value in id_tags for part in re.split("[/;,]", value))
     mbids = [id_[1] for id_ in found if id_ and id_[1] != _VARIOUS_ARTISTS_MBID]
-    names = [name for name in names if not names_nobody(name)]
-    # ID3v2.3 has one value a tag, so taggers join the artists with a slash, and their ids too.
-    for name in names:
-        parts = [part.strip() for part in re.split("[/;]", name)]
-        if len(parts) == len(mbids) > max(1, len(names) - 1) and all(parts):
-            names = parts
-    # The printed credit ("A feat. B") and the list of its artists (A, B) arrive as one field.
-    folded = [name.casefold() for name in names]
-    names = [name for name in names if sum(other in name.casefold() for other in folded) < 3]
-    printed = list(filter(may_be_several, names))
-    if mbids and len(names) == len(mbids) + 1 and len(printed) == 1:
-        names.remove(printed[0])
+    names = _listed([name for name in names if not names_nobody(name)], len(mbids))
     # Some taggers give a credit of several the id of the first.
     several = len(names) == 1 and len(split_credit(names[0], lambda name: False)) > 1
     if len(names) == len(mbids) and not several:
         return [Credit(name, "named", mbid) for name, mbid in zip(names, mbids, strict=True)]
     return [Credit(name, "named" if len(names) > 1 else "credit") for name in names]
+
+
+def _listed(names: list[str], ids: int) -> list[str]:
+    """The printed credit ("A feat. B") and the list of its artists arrive mixed; keep the list."""
+    # ID3v2.3 has one value a tag, so taggers join the artists with a slash, and their ids too.
+    for name in names if len(names) <= 2 else ():
+        parts = [part.strip() for part in re.split("[/;]", name)]
+        spelled_out = any(all(part in other for part in parts) for other in set(names) - {name})
+        if all(parts) and len(parts) > 1 and (len(parts) == ids or (spelled_out and not ids)):
+            return parts
+    folded = [name.casefold() for name in names]
+    names = [name for name in names if sum(other in name.casefold() for other in folded) < 3]
+    printed = list(filter(may_be_several, names))
+    if ids and len(names) == ids + 1 and len(printed) == 1:
+        names.remove(printed[0])
+    return names
