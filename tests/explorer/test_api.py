@@ -153,6 +153,28 @@ def test_generated_requests_never_crash_the_server(api):
         check()
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        "artist,genre\nC,pop\n",
+        "artist,genre,followers\nA,pop,0\nC,,\n",
+        "artist,title,genre,energy,followers\nA,x,pop,1,5\nB,x,pop,1,5\nC,x,pop,1,5\n",
+        "source,target\nA,B\nC,A\n",
+    ],
+    ids=["none", "one", "all alike", "links alone"],
+)
+def test_every_route_answers_or_explains_on_a_tiny_catalogue(catalog, write, serve, table):
+    catalog.import_(write(table))
+    catalog.remove("C")
+    client = serve(catalog)
+    asked = {"artist": "A", "text": "a", "first": "A", "second": "B", "tag": "pop"}
+    for path, methods in client.get("/openapi.json").json()["paths"].items():
+        [method] = methods
+        reply = client.request(method, path, params=asked, content="la la la")
+        assert reply.is_success or (reply.is_client_error and reply.json()["error"]), path
+        assert "NaN" not in reply.text, path
+
+
 def test_twenty_clients_follow_an_import_without_an_error(catalog, write, run):
     catalog.import_(write("artist,genre,followers\nA,pop,1\nB,pop,2\nC,rock,3\n"))
     command = [sys.executable, "-m", "bandkin", "--catalog", catalog.folder, "serve", "--port", "0"]

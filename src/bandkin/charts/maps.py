@@ -13,7 +13,7 @@ from bandkin.charts.page import page
 
 # More points than this need WebGL, and more groups than this would not fit in a legend.
 _SVG_POINTS = 1_500
-_LEGEND_GROUPS = 2 * len(theme.PALETTE)
+_LEGEND_GROUPS = 26
 _LABELLED_GROUPS = 300
 _SAMPLE = 300
 _EYE = {"x": 1.05, "y": 1.05, "z": 0.6}

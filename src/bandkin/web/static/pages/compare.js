@@ -36,7 +36,7 @@ function aspectRow({ aspect, first, second, shared, similarity }) {
     const text = aspect === "era" ? (value ?? "–") : number(value);
     return h(
       "td.prose",
-      amounts ? h(".amount", text, bar(value / (Math.max(first, second) || 1))) : text,
+      amounts ? h(".amount", text, bar(value / Math.max(first, second, 1))) : text,
     );
   };
   return h(

@@ -49,7 +49,7 @@ async function network(tag) {
 }
 
 async function bestKnown(tag) {
-  const rows = await ask("best-known", { tag });
+  const rows = await ask("best-known", { tag, n: 10 });
   return h(
     ".row.tight",
     h("span.eyebrow", "Best known"),
