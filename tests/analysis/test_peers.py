@@ -116,11 +116,11 @@ def test_the_cross_platform_score_respects_a_lead_on_every_metric(rows):
     assert (scores[:, None] > scores)[ahead].all()
 
 
-def test_link_prominence_is_pagerank(catalog, write):
+def test_link_prominence_counts_links_in_and_half_of_those_out(catalog, write):
     catalog.import_(write("source,target\nAda,Hub\nBo,Hub\n"))
     peers = catalog.peers("Hub")
     assert peers.metric == "link_prominence"
-    expected = np.array([2.7, 1, 1]) * 3 / 4.7
+    expected = [2, 0.5, 0.5]
     assert [row.metrics[peers.metric] for row in peers] == pytest.approx(expected, abs=1e-3)
 
 

@@ -32,6 +32,8 @@ _LEAST_COHERENCE, _MOST_STRICTNESS = 0.04, 4
 _LEAST_WORD_FIT = 0.2
 # "Finnish death metal" is metal before it is Finnish.
 _LAST_WORD_WEIGHT = 2.0
+# Weights are raised to this power, or all who have one broad genre would make one huge cluster.
+_FLATTENING = 0.7
 _WORDS_PER_GENRE = 8
 _SMALL_SCENE = 12
 _VIEW_DIMENSIONS = 48
@@ -148,7 +150,7 @@ def _profiles(genres: Any, views: list[View], recipe: Recipe) -> Any:
     # A tag that hardly anybody shares is often a slip, and should not drown the others.
     counts = np.bincount(rows.indices, minlength=rows.shape[1])
     rows.data *= (counts / (counts + np.sqrt(has_entries(rows).sum()) / 8 + 1e-9))[rows.indices]
-    return with_neighbours(weighted(rows, tfidf=recipe.tfidf), views)
+    return with_neighbours(weighted(rows, tfidf=recipe.tfidf), views).power(_FLATTENING)
 
 
 def _word_matrix(names: list[str], genres: Any, recipe: Recipe) -> Any:

@@ -7,7 +7,7 @@ import numpy as np
 from bandkin.arrays import Array
 from bandkin.index.snapshot import Index
 from bandkin.names.metrics import is_change, lower_is_better
-from bandkin.signals.prominence import audience_metrics, percentiles
+from bandkin.signals.prominence import audience_metrics, link_counts, percentiles
 from bandkin.store.facts import Facts, Metric
 
 CROSS_PLATFORM, LINK_PROMINENCE = "cross_platform", "link_prominence"
@@ -17,7 +17,6 @@ _GROWTH_DAYS = 28
 # Two metrics are put on one scale if at least this many artists have both.
 _LEAST_OVERLAP = 10
 _KNOTS = np.linspace(0, 1, 11)
-_DAMPING, _WALK_STEPS = 0.85, 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,20 +85,10 @@ def cross_platform(audiences: list[Array]) -> Array:
 
 
 def link_prominence(facts: Facts) -> Array:
-    """PageRank (Brin and Page, 1998) on all links, where the average linked artist has 1."""
-    kinds = [links.scipy() for links in facts.links.kinds.values()]
-    graph = sum(kinds[1:], kinds[0])
-    graph.data = np.log1p(graph.data.clip(0), dtype=np.float64)
-    linked = np.flatnonzero(graph.sum(axis=0) + graph.sum(axis=1))
-    graph = graph[linked][:, linked]
-    leaving, arriving = graph.sum(axis=1).clip(1e-12), graph.T.tocsr()
-    ranks = np.ones(len(linked))
-    for _ in range(_WALK_STEPS if len(linked) else 0):
-        ranks = _DAMPING * (arriving @ (ranks / leaving))
-        ranks += 1 - ranks.mean()
-    values = np.full(len(facts.artists), np.nan)
-    values[linked] = ranks.round(4)
-    return values
+    """Each artist's `link_counts`, scaled so that the average linked artist has 1."""
+    counts = link_counts(facts)
+    counts[counts == 0] = np.nan
+    return np.round(counts / np.nanmean(counts), 4)
 
 
 def _stored_scale(name: str, metric: Metric) -> Scale:

@@ -15,13 +15,14 @@ from bandkin.results import Row, Table
 NETWORK_NOTE = "A line joins genres that share many artists. A larger dot has more artists."
 
 _LAYOUT_STEPS = 300
-# The shape of the picture, and the room that a label needs, as shares of its width and height.
-_ROOM = np.array([0.085, 0.055])
+# The room that a letter and a labelled dot need, as shares of the picture's width and height.
+_LETTER_WIDTH, _DOT_HEIGHT = 0.0075, 0.062
+_LABEL_LETTERS = 24
 _LINE_WIDTHS = ((0.0, 0.6), (0.2, 1.4), (0.4, 2.6))
 _BARS = 60
 
 
-def _positions(cosines: Array) -> Array:
+def _positions(cosines: Array, letters: Array) -> Array:
     """Points in the unit square, by stress majorisation (Gansner, Koren and North, 2004)."""
     count = len(cosines)
     if count < 3:
@@ -39,12 +40,12 @@ def _positions(cosines: Array) -> Array:
         points = (points + np.einsum("ij,ijk->ik", weights, wanted) / weights.sum(1)[:, None]) / 2
     points = (points - points.min(axis=0)) / np.ptp(points, axis=0)
     # Push apart the points whose labels would collide.
+    widths = ((letters[:, None] + letters) / 2 + 2) * _LETTER_WIDTH
+    room = np.stack([widths, np.full(widths.shape, _DOT_HEIGHT)], axis=2)
     for _ in range(_LAYOUT_STEPS):
-        gaps = (points[:, None] - points) / _ROOM
-        lengths = np.linalg.norm(gaps, axis=2, keepdims=True).clip(1e-9)
-        points = (points + (gaps / lengths * (1.25 - lengths).clip(0)).sum(1) * _ROOM / 4).clip(
-            0, 1
-        )
+        gaps = (points[:, None] - points) / room
+        apart = np.abs(gaps).max(axis=2, keepdims=True).clip(1e-9)
+        points = (points + (gaps / apart * (1.05 - apart).clip(0) * room).sum(1) / 3).clip(0, 1)
     return points
 
 
@@ -57,7 +58,8 @@ def _families(network: Network) -> Array:
 
 def genres_figure(result: Genres[Row]) -> go.Figure:
     network = result.network
-    points, families = _positions(network.cosines), _families(network)
+    letters = np.minimum([*map(len, network.names)], _LABEL_LETTERS)
+    points, families = _positions(network.cosines, letters), _families(network)
     bands = np.digitize(np.triu(network.cosines), [least for least, _ in _LINE_WIDTHS], right=True)
     lines = []
     for band, (_, width) in enumerate(_LINE_WIDTHS, 1):
@@ -71,7 +73,7 @@ def genres_figure(result: Genres[Row]) -> go.Figure:
         y=points[:, 1],
         mode="markers+text",
         customdata=network.names,
-        text=[theme.plain(name, width=24) for name in network.names],
+        text=[theme.plain(name, width=_LABEL_LETTERS) for name in network.names],
         textposition="bottom center",
         textfont={"size": np.where(focus, 15, 11).tolist()},
         marker={
@@ -86,7 +88,7 @@ def genres_figure(result: Genres[Row]) -> go.Figure:
         ],
         hoverinfo="text",
     )
-    axis = {"visible": False, "range": [-0.06, 1.06]}
+    axis = {"visible": False, "range": [-0.09, 1.09]}
     return theme.figure(*lines, dots, showlegend=False, xaxis=axis, yaxis=axis, height=720)
 
 
