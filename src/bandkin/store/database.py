@@ -33,8 +33,9 @@ def scratch() -> Iterator[Connection]:
             except duckdb.OutOfMemoryException as error:
                 raise MemoryError from error
             except RuntimeError as error:
-                if isinstance(error.__cause__, KeyboardInterrupt):
-                    raise error.__cause__ from None
+                # This is how DuckDB reports Ctrl-C.
+                if str(error) == "Query interrupted":
+                    raise KeyboardInterrupt from None
                 raise
 
 

@@ -1,5 +1,6 @@
 """The store's facts as tables that `import` reads back to the same catalogue."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -118,17 +119,13 @@ def _tracks(connection: Connection) -> str:
 
 
 def _segments(connection: Connection) -> str:
-    layouts = connection.execute("SELECT DISTINCT layout FROM segments ORDER BY 1").fetchall()
-    names = dict.fromkeys(name for (layout,) in layouts for name in layout.split(","))
+    in_use = "FROM layouts SEMI JOIN segments USING (layout) ORDER BY names"
+    places: dict[str, str] = defaultdict(str)
+    for layout, names in connection.execute(in_use).fetchall():
+        for place, name in enumerate(names.split(","), 1):
+            places[name] += f" WHEN {layout} THEN features[{place}]"
     features = "".join(
-        ", CASE layout "
-        + " ".join(
-            f"WHEN {literal(layout)} THEN features[{layout.split(',').index(name) + 1}]"
-            for (layout,) in layouts
-            if name in layout.split(",")
-        )
-        + f" END AS {quoted(name)}"
-        for name in names
+        f", CASE layout{when} END AS {quoted(name)}" for name, when in places.items()
     )
     return f"""
         SELECT name AS artist, title, audio, number AS segment, start, track_segments.seconds,

@@ -24,34 +24,52 @@ _COUNTED = {
 
 
 def store_deliveries(folder: Path, deliveries: Iterable[Delivery]) -> ImportSummary:
+    digests = _stored_digests(folder)
+
+    def is_unchanged(delivery: Delivery) -> bool:
+        return (delivery.source, delivery.digest) in digests
+
+    def unread_if_unchanged(delivery: Delivery) -> Delivery:
+        if is_unchanged(delivery):
+            delivery.batches = ()
+            delivery.understood.append("unchanged since it was imported.")
+        return delivery
+
     with database.scratch() as connection:
-        staged = staging.stage(connection, deliveries)
+        staged = staging.stage(connection, map(unread_if_unchanged, deliveries))
+        changed = {number: each for number, each in enumerate(staged) if not is_unchanged(each)}
         with location.holding(folder, "import"), database.transaction(connection, folder):
-            return _store_staged(connection, staged)
+            artists_before = value(connection, "SELECT count(*) FROM artists")
+            joins = _store(connection, changed) if changed else Joins([], [], [])
+            return _summary(connection, staged, joins, artists_before)
 
 
-def _store_staged(connection: Connection, staged: list[Delivery]) -> ImportSummary:
-    artists_before = value(connection, "SELECT count(*) FROM artists")
-    digests = dict(connection.execute("SELECT source, digest FROM sources").fetchall())
-    notes = []
-    changed = False
-    with progress.task("Storing", len(staged) + 1) as advance:
-        for number, delivery in enumerate(staged):
-            label = Path(delivery.source).name
-            notes += [f"{label}: {sentence}" for sentence in delivery.understood]
-            notes += [f"{label}: skipped {n:,}: {why}" for why, n in delivery.skipped.items() if n]
-            if delivery.digest and digests.get(delivery.source) == delivery.digest:
-                notes.append(f"{label}: unchanged since it was imported.")
-            else:
-                date = delivery.date or datetime.date.today().isoformat()
-                merging.merge(connection, number, _record_source(connection, delivery), date)
-                changed = True
+def _stored_digests(folder: Path) -> set[tuple[str, str]]:
+    if not location.stamp(folder):
+        return set()
+    with location.holding(folder, "preparing an import"), database.opened(folder) as connection:
+        query = "SELECT source, digest FROM sources WHERE digest IS NOT NULL"
+        return set(connection.execute(query).fetchall())
+
+
+def _store(connection: Connection, deliveries: dict[int, Delivery]) -> Joins:
+    with progress.task("Storing", len(deliveries) + 1) as advance:
+        for number, delivery in deliveries.items():
+            date = delivery.date or datetime.date.today().isoformat()
+            merging.merge(connection, number, _record_source(connection, delivery), date)
             advance(1)
-        joins = Joins([], [], [])
-        if changed:
-            merging.delete_unused_names(connection)
-            joins = _concerning_staged(connection, resolve(connection))
+        merging.delete_unused_names(connection)
+        return _concerning_staged(connection, resolve(connection))
 
+
+def _summary(
+    connection: Connection, staged: list[Delivery], joins: Joins, artists_before: int
+) -> ImportSummary:
+    notes = []
+    for delivery in staged:
+        label = Path(delivery.source).name
+        notes += [f"{label}: {sentence}" for sentence in delivery.understood]
+        notes += [f"{label}: skipped {n:,}: {why}" for why, n in delivery.skipped.items() if n]
     if joins.loose:
         pairs = [f'"{first}" = "{second}"' for first, second in joins.loose]
         notes.append(

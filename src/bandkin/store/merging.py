@@ -159,9 +159,11 @@ def _merge_tracks(connection: Connection, delivery: int, source_id: int) -> None
         INSERT INTO track_features
         SELECT entry_id, feature, avg(value) FROM {staged("track_features")} GROUP BY ALL;
         INSERT INTO segments
-        SELECT DISTINCT ON (entry_id, layout, fact.seconds, number)
-            entry_id, number, start, fact.seconds, layout, features
-        FROM {staged("segments")} ORDER BY entry_id, layout, fact.seconds, number, fact.ref;
+        SELECT entry_id, number, start, fact.seconds, layout, features FROM {staged("segments")}
+        WHERE fact.ref IN (
+            SELECT min(fact.ref) FROM {staged("segments")}
+            GROUP BY entry_id, layout, fact.seconds, number);
+        INSERT INTO layouts FROM staged_layouts EXCEPT FROM layouts;
         INSERT INTO lyrics SELECT DISTINCT entry_id, text FROM {staged("lyrics")}
     """)
 

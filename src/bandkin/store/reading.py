@@ -214,27 +214,27 @@ def _features(connection: Connection) -> facts.Features:
 
 def _segments(connection: Connection) -> facts.Segments:
     kinds = connection.execute("""
-        SELECT layout, seconds FROM segments JOIN recordings USING (entry_id)
-        GROUP BY ALL ORDER BY -count(DISTINCT track), layout, seconds
+        SELECT layout, names, seconds FROM (
+            SELECT layout, seconds, count(DISTINCT track) AS tracks
+            FROM segments JOIN recordings USING (entry_id) GROUP BY ALL
+        ) JOIN layouts USING (layout) ORDER BY -tracks, names, seconds
     """).fetchall()
     sets = []
-    for layout, seconds in kinds:
-        segments = _query(
-            connection,
-            """FROM track_segments WHERE layout = ? AND seconds IS NOT DISTINCT FROM ?::DOUBLE
-            ORDER BY track, number""",
-            layout,
-            seconds,
-        )
+    for layout, names, seconds in kinds:
+        query = "FROM track_segments WHERE layout = ? AND seconds IS NOT DISTINCT FROM ?::DOUBLE"
+        segments = _query(connection, query, layout, seconds)
+        tracks, numbers = _numbers(segments["track"]), _numbers(segments["number"])
+        # Sorting here takes a fraction of the memory that it takes in SQL.
+        order = np.lexsort((numbers, tracks))
         values = _numbers(pc.list_flatten(segments["features"]), np.float32)
         sets.append(
             facts.SegmentSet(
-                names=layout.split(","),
+                names=names.split(","),
                 seconds=seconds,
-                tracks=_numbers(segments["track"]),
-                numbers=_numbers(segments["number"]),
-                starts=_numbers(segments["start"], np.float32),
-                values=values.reshape(len(segments), -1),
+                tracks=tracks[order],
+                numbers=numbers[order],
+                starts=_numbers(segments["start"], np.float32)[order],
+                values=values.reshape(len(segments), -1)[order],
             )
         )
     return facts.Segments(sets)

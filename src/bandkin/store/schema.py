@@ -45,7 +45,9 @@ STEPS = [
         entry_id BIGINT NOT NULL, feature TEXT NOT NULL, value DOUBLE NOT NULL);
     CREATE TABLE segments (
         entry_id BIGINT NOT NULL, number INTEGER NOT NULL, start DOUBLE, seconds DOUBLE,
-        layout TEXT NOT NULL, features FLOAT[] NOT NULL);
+        layout BIGINT NOT NULL, features FLOAT[] NOT NULL);
+    -- The names of a segment's features, joined by commas.
+    CREATE TABLE layouts (layout BIGINT NOT NULL, names TEXT NOT NULL);
     CREATE TABLE lyrics (entry_id BIGINT NOT NULL, text TEXT NOT NULL);
 
     -- The user's word on whether two names are one artist. An id picks among namesakes, and an

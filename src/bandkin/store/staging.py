@@ -4,6 +4,7 @@ A staged table is named after its kind of record, as `staged_tags`. `delivery` n
 deliveries, and the `ref` of artists and tracks is unique across all batches.
 """
 
+import hashlib
 from collections.abc import Iterable
 
 import numpy as np
@@ -47,6 +48,17 @@ def _tidied(texts: pa.ChunkedArray) -> pa.Array:
     return pc.replace_with_mask(texts, untidy, tidied.take(distinct.indices))
 
 
+def _with_layout_keys(connection: Connection, segments: pa.Table) -> pa.Table:
+    """A layout's text is longer than a segment's features, so segments hold only a key to it."""
+    layouts = segments["layout"].combine_chunks().dictionary_encode()
+    keys = []
+    for names in layouts.dictionary.to_pylist():
+        keys.append(int.from_bytes(hashlib.blake2b(names.encode(), digest_size=7).digest()))
+        connection.execute("INSERT INTO staged_layouts VALUES (?, ?)", [keys[-1], names])
+    column = pa.array(keys, pa.int64()).take(layouts.indices)
+    return segments.set_column(segments.column_names.index("layout"), "layout", column)
+
+
 def _select(kind: str, delivery: int, starts: dict[str, int]) -> str:
     defaults, condition = _CLEANING[kind]
     changes = [
@@ -67,6 +79,8 @@ def stage(connection: Connection, deliveries: Iterable[Delivery]) -> list[Delive
             for column in {"name", "alias", "tag"} & set(records.column_names):
                 at = records.column_names.index(column)
                 records = records.set_column(at, column, _tidied(records[column]))
+            if kind == "segments":
+                records = _with_layout_keys(connection, records)
             refs = np.arange(starts[kind], starts[kind] + len(records))
             connection.register("batch", records.append_column("ref", pa.array(refs)))
             connection.execute(f"{statement.format(kind)} {_select(kind, delivery, starts)}")
@@ -74,6 +88,7 @@ def stage(connection: Connection, deliveries: Iterable[Delivery]) -> list[Delive
         for kind, records in batch.items():
             starts[kind] += len(records)
 
+    connection.execute("CREATE TEMP TABLE staged_layouts (layout BIGINT, names TEXT)")
     add({kind: table(kind) for kind in COLUMNS}, 0, "CREATE TEMP TABLE staged_{} AS")
     staged: list[Delivery] = []
     for delivery in deliveries:

@@ -57,7 +57,9 @@ _VIEWS = {
         SELECT track, feature, avg(value) AS value FROM track_features {_TRACK} GROUP BY ALL""",
     "track_segments": f"""
         SELECT track, number, start, seconds, layout, features FROM segments {_TRACK}
-        QUALIFY preference = min(preference) OVER (PARTITION BY track, layout, seconds)""",
+        WHERE (entry_id, layout, coalesce(seconds, 0)) IN (
+            SELECT (arg_min(entry_id, preference), layout, coalesce(seconds, 0))
+            FROM segments {_TRACK} GROUP BY track, layout, seconds)""",
     "track_lyrics": f"SELECT DISTINCT track, text FROM lyrics {_TRACK}",
 }
 
