@@ -1,6 +1,7 @@
 """How good and how quick `similar` is: on real musicians, on OLGA, and on 1.5 million artists."""
 
 import io
+import json
 import shutil
 import statistics
 import sys
@@ -48,8 +49,8 @@ def _ndcg(lists: pd.DataFrame, truth: pd.DataFrame, n: int) -> float:
 
 
 def _all_lists(catalog: Path, *options: object) -> pd.DataFrame:
-    timing = timed_command(catalog, "similar", "--all", "--format", "csv", *options)
-    return _read(io.StringIO(timing.result))
+    timing = timed_command(catalog, "similar", "--all", "--format", "json", *options)
+    return pd.DataFrame(json.loads(timing.result))
 
 
 def _speed(data: Path, folder: Path) -> Iterator[Figure]:
@@ -97,31 +98,27 @@ def _quality(data: Path, folder: Path, work: Path) -> Iterator[Figure]:
         yield Figure(f"nDCG@10 on {name}, each signal alone", alone)
 
 
-def _cold_start(data: Path, work: Path) -> Iterator[Figure]:
-    """A tenth of the artists keep one signal each, and are then the queries."""
-    artists = _read(data / "artists.csv")["artist"].sample(frac=0.1, random_state=0)
-    keeping = {signal: set(artists[at::3]) for at, signal in enumerate(_EVIDENCE)}
-    paths = [data / "artists.csv"]
-    for signal, file in _EVIDENCE.items():
-        table = _read(data / file)
+def _cold_start(data: Path, work: Path, kept: str) -> Iterator[Figure]:
+    """A tenth of the artists keep only one signal, and are then the queries."""
+    cut = set(_read(data / "artists.csv")["artist"].sample(frac=0.1, random_state=0))
+    paths = [data / "artists.csv", data / _EVIDENCE[kept]]
+    for signal in sorted(_EVIDENCE.keys() - {kept}):
+        table = _read(data / _EVIDENCE[signal])
         named = table[["source", "target"] if signal == "links" else ["artist"]]
         paths.append(work / f"similar-cold-{signal}.csv")
-        table[~named.isin(set(artists) - keeping[signal]).any(axis=1)].to_csv(
-            paths[-1], index=False
-        )
+        table[~named.isin(cut).any(axis=1)].to_csv(paths[-1], index=False)
     catalog = _imported(work / "similar-cold", *paths)
     for name in _TRUTHS:
         truth = _read(data / f"truth-{name}.csv")
-        for signal, cut in keeping.items():
-            pairs = truth[truth["artist"].isin(cut)].to_numpy().tolist()
-            rows = catalog.evaluate_similar(pairs, among=truth.stack().unique().tolist())
-            ndcg = {row.method: row.ndcg for row in rows}
-            yield Figure(
-                f"nDCG@10 on {name} for artists with only {signal}",
-                f"{ndcg['fusion']:.3f}",
-                f"{signal} alone: {ndcg[signal]:.3f}",
-                f"{ndcg['fusion'] / ndcg[signal]:.2f}",
-            )
+        pairs = truth[truth["artist"].isin(cut)].to_numpy().tolist()
+        rows = catalog.evaluate_similar(pairs, among=truth.stack().unique().tolist())
+        ndcg = {row.method: row.ndcg for row in rows}
+        yield Figure(
+            f"nDCG@10 on {name} for a tenth of the artists, cut down to {kept}",
+            f"{ndcg['fusion']:.3f}",
+            f"{kept} alone: {ndcg[kept]:.3f}",
+            f"{ndcg['fusion'] / ndcg[kept]:.2f}",
+        )
 
 
 def _olga(data: Path, work: Path) -> Iterator[Figure]:
@@ -163,7 +160,8 @@ def figures(setup: Setup) -> Iterator[Figure]:
     musicians, folder = setup.data / "musicians", setup.work / "similar-musicians"
     yield from _speed(musicians, folder)
     yield from _quality(musicians, folder, setup.work)
-    yield from _cold_start(musicians, setup.work)
+    for signal in _EVIDENCE:
+        yield from _cold_start(musicians, setup.work, signal)
     yield from _olga(setup.data / "olga", setup.work)
     yield from _at_scale(setup)
 
