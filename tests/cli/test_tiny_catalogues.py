@@ -10,7 +10,7 @@ CATALOGUES = {
     "two bare names": "artist\nAa\nBb\n",
     "two linked": "source,target\nAa,Bb\n",
     "all alike": "artist,genres,followers\nAa,punk,5\nBb,punk,5\nCc,punk,5\n",
-    "a constant feature": "artist,title,energy,tempo\nAa,One,0.5,90\nBb,Two,0.5,90\nCc,Six,0.5,90\n",
+    "a constant feature": "artist,title,energy,tempo\nAa,A,0.5,90\nBb,B,0.5,90\nCc,C,0.5,90\n",
     "a signal for one artist": (
         "artist,title,genres,energy,lyrics\nAa,One,punk,0.5,the river keeps the names we gave it\n"
         "Bb,Two,punk,,\nCc,Six,,,\n"
