@@ -46,12 +46,16 @@ def _layouts(setup: Setup) -> Iterator[Figure]:
     table = tracks.loc[:, "danceability":"tempo"].drop(columns=["key", "mode"])
     table = table.sample(_LAYOUT_POINTS, random_state=0)
     rows = ((table - table.mean()) / table.std()).to_numpy(np.float32)
-    peers = {"tsne": ("scikit-learn", TSNE(n_jobs=-1)), "umap": ("umap-learn", UMAP(min_dist=0.2))}
+    # The quicker of umap-learn's two pipelines.
+    umap = UMAP(min_dist=0.2, compatibility_layout=False)
+    # Compiling is left out on both sides, though umap-learn does it again in every process.
+    compiling = timed(partial(umap.fit, rows)).seconds
+    peers = {
+        "tsne": ("scikit-learn", TSNE(n_jobs=-1)),
+        "umap": (f"umap-learn (first call {compiling:.0f} s)", umap),
+    }
     for method, (name, peer) in peers.items():
-        # Compiling is left out on both sides; umap-learn's takes longer than its run.
         place(rows[:200], method, 2)
-        if method == "umap":
-            peer.fit(rows)
         ours, theirs = (
             timed(partial(place, rows, method, 2)),
             timed(partial(peer.fit_transform, rows)),
@@ -78,6 +82,7 @@ def _under_load(setup: Setup) -> Iterator[Figure]:
     catalog, data = setup.work / "explorer-musicians", setup.data / "musicians"
     shutil.rmtree(catalog, ignore_errors=True)
     timed_command(catalog, "import", data / "artists.csv", data / "tags.csv.gz")
+    timed_command(catalog, "build")
     names = pd.read_csv(data / "tags.csv.gz").artist.unique()
     done = Event()
 

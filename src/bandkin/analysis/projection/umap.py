@@ -11,7 +11,7 @@ _NEIGHBOURS = 14
 _NEGATIVES = 5
 # The paper's curve 1 / (1 + a d^2b) for min_dist = 0.2, where b is 1 and no power is needed.
 _A = np.float32(1.262)
-_MANY_POINTS = 10_000
+_EPOCHS = 200
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
@@ -59,9 +59,8 @@ def umap(nearest: Nearest, start: Array) -> Array:
     graph = (directed + directed.T - directed * directed.T).tocsr()
     edges = graph.indptr.astype(np.int64), graph.indices.astype(np.int32), graph.data
     places = (2.5 * start).astype(np.float32)
-    epochs = 500 if len(start) <= _MANY_POINTS else 200
-    with progress.task("Laying out the map", epochs) as advance:
-        for epoch in range(epochs):
-            _epoch(places, *edges, epoch, 1 - epoch / epochs)
+    with progress.task("Laying out the map", _EPOCHS) as advance:
+        for epoch in range(_EPOCHS):
+            _epoch(places, *edges, epoch, 1 - epoch / _EPOCHS)
             advance(1)
     return places
