@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from bandkin.arrays import Sparse, Texts
 from bandkin.signals.era import start_years
 from bandkin.signals.rows import dampened, heaviest_columns, shared_entries
+from bandkin.signals.tags import artist_tags
 from bandkin.signals.telling import worth_naming
 
 matrices = arrays(np.float32, (4, 6), elements=st.sampled_from([0, 0, 1, 2, 3]))
@@ -93,3 +94,18 @@ def test_a_stated_start_year_outranks_categories_and_tracks(catalog, write):
     years = dict(zip(facts.artists.names, start_years(facts).tolist(), strict=True))
     assert np.isnan(years.pop("D"))
     assert years == {"A": 1960, "B": 1972, "C": 1981}
+
+
+def test_a_guest_does_not_take_the_genres_of_the_host(catalog, write):
+    tracks = (
+        "artist,title,genres\nRapper,Solo,rap\nSinger,Ballad,pop\n"
+        'Singer; Rapper,Hit,"pop,rap"\nRapper; Diva,Duet,"rap,soul"\nRapper; Protege,Cypher,rap\n'
+    )
+    catalog.import_(write(tracks))
+    facts = catalog._index().facts
+    genres = facts.tags.kinds["genre"]
+    rows = artist_tags(facts, genres).toarray()
+    assert {
+        name: [genres.labels[at] for at in np.flatnonzero(row)]
+        for name, row in zip(facts.artists.names, rows, strict=True)
+    } == {"Rapper": ["rap"], "Singer": ["pop"], "Diva": ["soul"], "Protege": ["rap"]}

@@ -12,6 +12,7 @@ from bandkin.analysis.options import one_of
 from bandkin.arrays import Array, offsets_of
 from bandkin.names.genres import genre_words
 from bandkin.signals.rows import dampened, rarity, row_numbers, unit_rows
+from bandkin.signals.tags import artist_tags
 from bandkin.store.facts import Facts
 
 _TOP_TRACKS = 10
@@ -55,7 +56,7 @@ def artist_genres(facts: Facts) -> tuple[Any, Array]:
     popularity = 1 + np.nan_to_num(facts.tracks.popularity).clip(0)
     credits.data = (popularity * has_entries(of_tracks))[credits.indices]
     top_tracks = largest_entries(scaled_rows(credits, ~has_entries(own)), _TOP_TRACKS)
-    lifted = dampened(top_tracks.sign() @ of_tracks)
+    lifted = dampened((top_tracks.sign() @ of_tracks).multiply(artist_tags(facts, genres) > 0))
     return own + lifted, has_entries(lifted)
 
 

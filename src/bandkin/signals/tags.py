@@ -67,9 +67,30 @@ def artist_tags(facts: Facts, kind: TagKind) -> Any:
     """Artists x labels as a SciPy matrix: an artist's own tags, and those of its tracks."""
     tags = dampened(kind.of_artists.scipy())
     if len(kind.of_tracks.indices):
-        credits = facts.tracks.credits.scipy()
-        credits.data[:] = 1
-        tags += dampened((credits.T @ dampened(kind.of_tracks.scipy())).tocsr())
+        tags += dampened(_from_tracks(facts, dampened(kind.of_tracks.scipy()), tags))
+    return tags
+
+
+def _from_tracks(facts: Facts, of_tracks: Any, of_artists: Any) -> Any:
+    """Artists x labels: each track's tags, given to those of its artists that they belong to.
+
+    Playlist exports pool the genres of all a track's artists, which would make a rapper of every
+    singer who has had one as a guest. So a shared track only confirms what an artist has alone.
+    An artist with nothing alone gets the tags that no partner accounts for, or else all of them.
+    """
+    credits = facts.tracks.credits.scipy()
+    credits.data[:] = 1
+    solo = (facts.tracks.credits.lengths() == 1)[:, None]
+    alone = (of_artists + credits.T @ of_tracks.multiply(solo)).tocsr() > 0
+    unexplained = of_tracks - of_tracks.multiply(credits @ alone > 0)
+
+    def lacking(tags: Any) -> Array:
+        return (tags.sum(axis=1) == 0)[:, None]
+
+    every = (credits.T @ of_tracks).tocsr()
+    tags = every.multiply(alone) + (credits.T @ unexplained).multiply(lacking(alone))
+    tags = (tags + every.multiply(lacking(tags))).tocsr()
+    tags.eliminate_zeros()
     return tags
 
 

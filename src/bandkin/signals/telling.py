@@ -23,7 +23,7 @@ _TRIVIAL_CATEGORY = re.compile(
     r"\b(births|deaths|\w*establish\w*|[Pp]eople|descent|alumni|century|language|[Aa]ctivists"
     r"|LGBTQ?|Gay|Lesbian|Bisexual|Transgender|Jewish|Muslim|African-American|Black British"
     r"|Feminist|Blind|disabilit\w+|[Ee]xpatriates?|emigrants|[Cc]hild"
-    r"|controversies|executives|Party|Church)\b"
+    r"|controversies|executives|film|television|Party|Church)\b"
     r"|^Musical (duos|trios|\w+tets)$"
     r"|^\w+ (male |female |women )?(singers|songwriters|musicians|composers|guitarists)$"
 )
