@@ -164,6 +164,11 @@ def test_excerpts_lie_inside_the_recording_in_order_and_apart(seconds, length):
     assert numbers or seconds < max(40, 4 * length + 6)
 
 
+def test_half_of_a_clip_is_analysed_and_all_of_a_short_one():
+    assert [list(run) for run in excerpts(30, 3)] == [[1], [3], [5], [7], [9]]
+    assert excerpts(17, 3) == excerpts(30, 30) == []
+
+
 def test_excerpts_are_segments_of_the_whole(tmp_path):
     path = save(tmp_path / "a.flac", song("Glint", seconds=100))
     whole, some = analysed(path), analysed(path, Settings())

@@ -41,6 +41,13 @@ def test_rows_of_a_table_keep_their_numbers(trio, tmp_path, name):
     assert (third.input, third.artist) == ("3", "Iron Orchard")
 
 
+def test_a_table_is_read_in_the_encoding_given(singing, tmp_path):
+    catalog = singing([("Море", "1", "синяя волна"), ("Город", "1", "ночной трамвай")])
+    (tmp_path / "new.csv").write_text("id,lyrics\n1,синяя волна\n", encoding="cp1251")
+    best = catalog.identify(tmp_path / "new.csv", encoding="cp1251")[0]
+    assert best.artist == "Море" and "волна" in best.because
+
+
 def test_a_folder_is_each_of_its_files(trio):
     found = trio.identify(EXAMPLES / "lyrics" / "MC Ledger", n=1)
     assert [row.artist for row in found] == ["MC Ledger"] * 6

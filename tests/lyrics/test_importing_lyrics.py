@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from contents import column, everything
@@ -6,7 +7,7 @@ from contents import column, everything
 from bandkin.errors import InputError
 from bandkin.limits import LYRIC_FILE_BYTES
 from bandkin.sources.lyrics import reader
-from bandkin.sources.lyrics.files import lyrics_beside
+from bandkin.sources.lyrics.matching import LyricFiles
 from bandkin.sources.options import ReadOptions
 
 SONG = "[Verse 1]\nThe kettle’s on, the café’s shut\nI wait beside the door\n"
@@ -118,13 +119,38 @@ def test_an_overlong_file_is_refused(catalog, write):
         catalog.import_(write("la " * LYRIC_FILE_BYTES, "Mona - Long.lrc"))
 
 
-def test_beside_audio_only_a_matching_name_is_lyrics(write, tmp_path):
-    write("by file name", "01 Kettle.TXT")
-    write("by title", "Mona - Who's There.lrc")
-    write("ripped with care", "info.txt")
-    assert lyrics_beside(tmp_path / "01 kettle.mp3", None) == "by file name"
-    assert lyrics_beside(tmp_path / "02.mp3", "Who’s There?") == "by title"
-    assert lyrics_beside(tmp_path / "03.mp3", "Door") is None
+@pytest.mark.parametrize(
+    ("text", "track", "title", "matches"),
+    [
+        ("Mona/01 Kettle.TXT", "Mona/01 kettle.mp3", "", True),
+        ("Mona/Mona - Who's There.lrc", "Mona/02.mp3", "Who’s There?", True),
+        ("Mona/03 Kettle.txt", "Mona/a.mp3", "Kettle", True),
+        ("Mona/Lyrics/Kettle.txt", "Mona/a.mp3", "Kettle", True),
+        ("Lyrics/Mona/Tea/Kettle.txt", "Mona/a.mp3", "Kettle", True),
+        ("Lyrics/Mona - Kettle.txt", "Mona/a.mp3", "Kettle", True),
+        ("Mona/info.txt", "Mona/03.mp3", "Door", False),
+        ("Mona/Fen - Kettle.txt", "Mona/a.mp3", "Kettle", False),
+        ("Lyrics/Fen/Kettle.txt", "Mona/a.mp3", "Kettle", False),
+    ],
+)
+def test_among_music_only_a_matching_name_is_lyrics(text, track, title, matches):
+    root = Path("/music")
+    files = LyricFiles(root, [root / text], {root / "Mona"})
+    assert files.find(root / track, title, ["Mona feat. Owl"]) == (root / text if matches else None)
+
+
+def test_the_catalogues_artists_do_not_take_over_folders_and_titles(catalog, write, tmp_path):
+    catalog.import_(write("artist\nLyrics\nBoston\nKettle\n311\n"))
+    for name in ["Mona/Boston/Door", "Fen/Kettle - Live", "311 - Amber"]:
+        write(SONG + name, f"Lyrics/{name}.txt")
+    catalog.import_(tmp_path / "Lyrics")
+    assert songs(catalog) == [("311", "Amber"), ("Fen", "Kettle - Live"), ("Mona", "Door")]
+
+
+def test_json_beside_named_files_does_not_make_their_folder_an_artist(catalog, write):
+    write(json.dumps(CREDITED), "saved/Lyrics_Mona.json")
+    catalog.import_(write(SONG, "saved/Fen - Reeds.txt").parent)
+    assert songs(catalog) == [("Fen", "Reeds"), ("Mona", "Kettle")]
 
 
 def test_verse_with_semicolons_is_no_table(catalog, write):

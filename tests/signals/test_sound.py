@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from recordings import STYLES, collection, save, song
 
 from bandkin import Catalog
-from bandkin.analysis.sound_identify import identify_recording
 from bandkin.arrays import Sparse
 from bandkin.audio.settings import study_names
 from bandkin.errors import InputError, MissingDataError
@@ -67,10 +66,22 @@ def test_artists_of_a_like_style_are_nearest_and_the_reason_is_audible(scanned):
 @pytest.mark.parametrize("style", STYLES)
 def test_a_new_recording_is_identified(scanned, tmp_path, style):
     path = save(tmp_path / "unknown.flac", song(style, 99))
-    rows = identify_recording(scanned._index(), path, 2)
+    rows = scanned.identify(path, n=2)
     assert [(row.input, row.rank) for row in rows] == [(str(path), 1), (str(path), 2)]
     assert rows[0].artist == style and f'closest to "{style} tune' in rows[0].because
     assert 1 >= rows[0].score > rows[1].score
+
+
+def test_a_folder_of_recordings_is_identified_despite_its_clutter(run, scanned, write, tmp_path):
+    new = save(tmp_path / "new" / "a.wav", song("Spark", 99))
+    write("Ripped with care", "new/info.txt")
+    write("<html>", "new/page.mp3")
+    outcome = run("identify", new.parent, "-n", 1, "--format", "csv", on=scanned)
+    assert [(row["input"], row["artist"]) for row in outcome.rows] == [(str(new), "Spark")]
+    assert "cannot be identified (corrupt" in " ".join(outcome.err.split())
+    new.unlink()
+    with pytest.raises(InputError, match="Nothing in"):
+        scanned.identify(new.parent)
 
 
 def test_identifying_against_a_table_uses_its_length_and_the_features_in_common(
@@ -82,16 +93,16 @@ def test_identifying_against_a_table_uses_its_length_and_the_features_in_common(
     ]
     segments(rows, names=[*NAMES, "harmony_mean"], seconds=3)
     path = save(tmp_path / "unknown.wav", song("Spark", 99))
-    assert identify_recording(catalog._index(), path, 1)[0].artist == "Spark"
+    assert catalog.identify(path, n=1)[0].artist == "Spark"
     with pytest.raises(InputError, match="shorter than one segment of 3 s"):
-        identify_recording(catalog._index(), save(path, song(seconds=2)), 1)
+        catalog.identify(save(path, song(seconds=2)))
 
 
 def test_what_identifying_and_evaluating_need_is_said(scanned, starter, tmp_path):
     with pytest.raises(InputError, match=r"gone\.mp3"):
-        identify_recording(scanned._index(), tmp_path / "gone.mp3", 1)
+        scanned.identify(tmp_path / "gone.mp3")
     with pytest.raises(MissingDataError, match="folder of music"):
-        identify_recording(starter._index(), tmp_path / "gone.mp3", 1)
+        starter.identify(save(tmp_path / "new.wav", song()))
     with pytest.raises(MissingDataError, match="folder of music"):
         starter.evaluate_sound()
     with pytest.raises(InputError, match="magic"):

@@ -2,9 +2,10 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from bandkin import progress
 from bandkin.analysis.attribution import Attribution
 from bandkin.analysis.lyrics.identify import identify_texts
 from bandkin.analysis.lyrics.judges import METHODS
@@ -12,7 +13,7 @@ from bandkin.analysis.options import one_of, within_range
 from bandkin.errors import InputError
 from bandkin.index.snapshot import Index
 from bandkin.results import Table
-from bandkin.sources.lyrics.files import LYRIC_SUFFIXES, check_length, read_song
+from bandkin.sources.lyrics.files import check_length, is_lyric_file, read_song
 from bandkin.sources.lyrics.questions import holds_many, read_texts
 from bandkin.sources.music.files import files_under, is_audio
 
@@ -20,10 +21,11 @@ STANDARD_INPUT = "-"
 
 # What to call an input, and its text; a recording has none.
 _Input = tuple[str, str | None]
+_Refuse = Callable[[str, InputError], None]
 
 
 def _files(given: str) -> list[str]:
-    """A file as it was given, or the recordings and lyric files in a folder."""
+    """A file as it was given, or the recordings in a folder, or if it has none its lyric files."""
     path = Path(given).expanduser()
     if given == STANDARD_INPUT or (path.exists() and not path.is_dir()):
         return [given]
@@ -32,26 +34,32 @@ def _files(given: str) -> list[str]:
             f"There is no file or folder {given}. Check the path, or give - and send the words to "
             "standard input."
         )
-    found = list(files_under(path, lambda f: is_audio(f) or f.suffix.lower() in LYRIC_SUFFIXES))
+    found = list(files_under(path, lambda file: is_audio(file) or is_lyric_file(file)))
     if not found:
         raise InputError(f"{given} holds no recordings or lyric files. Name a folder that does.")
-    return list(map(str, found))
+    recordings = list(filter(is_audio, found))
+    if 0 < len(recordings) < len(found):
+        progress.note(f"The text files beside the recordings in {given} are passed over.")
+    return list(map(str, recordings or found))
 
 
-def _inputs(files: list[str], encoding: str | None) -> Iterator[_Input]:
+def _inputs(files: list[str], encoding: str | None, refuse: _Refuse) -> Iterator[_Input]:
     paths = {file: Path(file).expanduser() for file in files if file != STANDARD_INPUT}
     tables = {file for file, path in paths.items() if not is_audio(path) and holds_many(path)}
     for file in files:
-        if file == STANDARD_INPUT:
-            yield file, read_song(sys.stdin.buffer, "Standard input", encoding)
-        elif is_audio(paths[file]):
-            yield file, None
-        elif file in tables:
-            prefix = f"{file}:" if len(tables) > 1 else ""
-            rows = enumerate(read_texts(paths[file], encoding), 1)
-            yield from ((f"{prefix}{number}", text) for number, text in rows)
-        else:
-            yield file, read_texts(paths[file], encoding)[0]
+        try:
+            if file == STANDARD_INPUT:
+                yield file, read_song(sys.stdin.buffer, "Standard input", encoding)
+            elif is_audio(paths[file]):
+                yield file, None
+            elif file in tables:
+                prefix = f"{file}:" if len(tables) > 1 else ""
+                rows = enumerate(read_texts(paths[file], encoding), 1)
+                yield from ((f"{prefix}{number}", text) for number, text in rows)
+            else:
+                yield file, read_texts(paths[file], encoding)[0]
+        except InputError as error:
+            refuse(file, error)
 
 
 def identify(
@@ -66,18 +74,32 @@ def identify(
     n, method = within_range("n", n, 1), one_of("method", method, METHODS)
     if not paths and text is None:
         raise InputError("There is nothing to identify. Give a file of lyrics or a recording.")
-    inputs = list(_inputs([file for path in paths for file in _files(os.fspath(path))], encoding))
+    given = list(map(os.fspath, paths))
+
+    def refuse(file: str, error: InputError) -> None:
+        """One bad file in a folder does not cost the answers for the others."""
+        if file in given:
+            raise error
+        progress.note(f"Left out: {error}")
+
+    inputs = list(_inputs([file for path in given for file in _files(path)], encoding, refuse))
     if text is not None:
         check_length(len(text), "The text")
         inputs.append(("text", text))
     texts = [(label, words) for label, words in inputs if words is not None]
     written = iter(list(identify_texts(index, texts, n, method)) if texts else [])
+    heard = {}
+    if recordings := [label for label, words in inputs if words is None]:
+        from bandkin.analysis.sound_identify import identify_recordings
+
+        heard = identify_recordings(index, recordings, n)
     rows = []
     for label, words in inputs:
-        if words is None:
-            from bandkin.analysis.sound_identify import identify_recording
-
-            rows += identify_recording(index, label, n)
+        answer = heard[label] if words is None else next(written)
+        if isinstance(answer, InputError):
+            refuse(label, answer)
         else:
-            rows += next(written)
+            rows += answer
+    if not rows:
+        raise InputError(f"Nothing in {', '.join(given)} can be identified. Give other files.")
     return Table(Attribution, rows)

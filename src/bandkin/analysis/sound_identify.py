@@ -1,8 +1,9 @@
 """Who an unknown recording sounds like."""
 
-import os
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from bandkin.signals import sound
 from bandkin.signals.sound_reasons import shared_traits, traits
 from bandkin.signals.sound_sets import audible, comparable_sets
 from bandkin.signals.sound_space import Discographies
+from bandkin.sources.music.cache import open_cache
+from bandkin.sources.music.scan import scan
 
 _MEASURED = feature_names(MFCC_COUNTS[-1])
 # The length of the study's segments, for a table that does not give its own.
@@ -28,8 +31,13 @@ def likeness(direction: Array, cosines: Array, centroids: Array, by_artist: Disc
     return (centroids @ direction + by_artist.best(cosines)) / 2
 
 
-def identify_recording(index: Index, path: str | os.PathLike[str], n: int) -> list[Attribution]:
-    """The `n` artists that a file sounds most like, analysed as the catalogue's segments were."""
+def identify_recordings(
+    index: Index, files: Sequence[str], n: int
+) -> dict[str, list[Attribution] | InputError]:
+    """For each file the `n` artists that it sounds most like, or why it cannot be used.
+
+    Files are analysed as the catalogue's segments were.
+    """
     model = _measurable_model(index)
     sounds, *others = model.sounds
     by_artist = sounds.discographies
@@ -43,23 +51,33 @@ def identify_recording(index: Index, path: str | os.PathLike[str], n: int) -> li
     if sounds.seconds is None:
         progress.note(f"The segments' length is not known; taking it as {_USUAL_SECONDS:g} s.")
 
-    values = _measure(Path(path), Settings(segment_seconds=sounds.seconds or _USUAL_SECONDS))
-    mean = sounds.scaling.apply(_MEASURED, values).mean(axis=0, keepdims=True)
-    direction = sounds.whitening.directions(mean)[0]
-    cosines = sounds.directions @ direction
-    scores = likeness(direction, cosines, by_artist.centroids(sounds.directions), by_artist)
-    heard = traits(_MEASURED, values, np.zeros(1, np.intp))[0]
+    settings = Settings(segment_seconds=sounds.seconds or _USUAL_SECONDS)
+    centroids = by_artist.centroids(sounds.directions)
 
-    def attribution(rank: int, at: int) -> Attribution:
-        rows = by_artist.at(at)
-        title = index.facts.tracks.titles[sounds.tracks[rows[cosines[rows].argmax()]]]
-        phrases = shared_traits(heard, sounds.traits[at])
-        because = ", ".join([*phrases, f'closest to "{title}"'] if title else phrases)
-        artist = index.facts.artists.names[by_artist.artists[at]]
-        return Attribution(os.fspath(path), rank, artist, round(float(scores[at]), 4), because)
+    def ranking(file: str, values: Array) -> Iterator[Attribution]:
+        values = values[audible(_MEASURED, values)]
+        mean = sounds.scaling.apply(_MEASURED, values).mean(axis=0, keepdims=True)
+        direction = sounds.whitening.directions(mean)[0]
+        cosines = sounds.directions @ direction
+        scores = likeness(direction, cosines, centroids, by_artist)
+        heard = traits(_MEASURED, values, np.zeros(1, np.intp))[0]
+        for rank, at in enumerate(np.argsort(-scores, kind="stable")[:n].tolist(), 1):
+            rows = by_artist.at(at)
+            title = index.facts.tracks.titles[sounds.tracks[rows[cosines[rows].argmax()]]]
+            phrases = shared_traits(heard, sounds.traits[at])
+            because = ", ".join([*phrases, f'closest to "{title}"'] if title else phrases)
+            artist = index.facts.artists.names[by_artist.artists[at]]
+            yield Attribution(file, rank, artist, round(float(scores[at]), 4), because)
 
-    best = np.argsort(-scores, kind="stable")[:n].tolist()
-    return [attribution(rank, at) for rank, at in enumerate(best, 1)]
+    paths = {file: Path(file).expanduser().absolute() for file in files}
+    with TemporaryDirectory() as scratch, open_cache(Path(scratch), settings) as cache:
+        done = scan(list(paths.values()), cache, settings, None)
+        return {
+            file: InputError(f"{file} cannot be identified ({problem}). Give another file.")
+            if (problem := done.problems.get(path))
+            else list(ranking(file, cache.analysis(done.usable[path].digest).arrays()[1]))
+            for file, path in paths.items()
+        }
 
 
 def _measurable_model(index: Index) -> sound.SoundModel:
@@ -88,17 +106,3 @@ def _fit_measurable(index: Index) -> sound.SoundModel:
             names = [segments.names[at] for at in kept]
             sets.append(replace(segments, names=names, values=segments.values[:, kept]))
     return sound.fit_sets(sets, index.facts)
-
-
-def _measure(path: Path, settings: Settings) -> Array:
-    from bandkin.audio.analysis import analyse
-    from bandkin.audio.decode import UnusableAudio, open_recording
-
-    try:
-        with open_recording(path) as recording:
-            values = analyse(recording, settings).values
-    except UnusableAudio as reason:
-        raise InputError(f"{path} cannot be identified ({reason}). Give another file.") from None
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
-    return values[audible(_MEASURED, values)]

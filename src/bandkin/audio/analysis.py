@@ -16,6 +16,8 @@ from bandkin.audio.settings import SILENT_RMS, Settings, feature_names
 _SHARE = 1 / 3
 _LEAST_SECONDS, _MOST_SECONDS = 30, 72
 _EXCERPT_SECONDS = 6
+# A clip, which is too short for that to save much, gives half of itself in briefer excerpts.
+_LEAST_CLIP_SECONDS, _CLIP_EXCERPT_SECONDS = 15, 3
 _FEWEST_EXCERPTS = 3
 _KEPT_BYTES = 30_000_000
 
@@ -67,8 +69,11 @@ def analyse(recording: Recording, settings: Settings) -> Analysis:
 def excerpts(seconds: float, segment_seconds: float) -> list[range]:
     """Evenly spread runs of segments, counted from 0; none if all might as well be analysed."""
     available = int(seconds / segment_seconds)
-    wanted = min(max(_SHARE * seconds, _LEAST_SECONDS), _MOST_SECONDS)
-    length = max(1, round(_EXCERPT_SECONDS / segment_seconds))
+    if seconds < 2 * _LEAST_SECONDS:
+        wanted, each = max(seconds / 2, _LEAST_CLIP_SECONDS), _CLIP_EXCERPT_SECONDS
+    else:
+        wanted, each = min(max(_SHARE * seconds, _LEAST_SECONDS), _MOST_SECONDS), _EXCERPT_SECONDS
+    length = max(1, round(each / segment_seconds))
     count = max(_FEWEST_EXCERPTS, round(wanted / (length * segment_seconds)))
     if available <= count * length:
         return []

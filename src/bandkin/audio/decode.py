@@ -80,7 +80,12 @@ def open_recording(path: Path) -> Iterator[Recording]:
 
 def open_container(path: Path) -> Any:
     """A media file as PyAV opens it."""
-    options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
+    # Left to itself, FFmpeg searches a WAV file for other codecs, which takes longer than decoding.
+    options = {
+        "format_whitelist": _CONTAINERS,
+        "protocol_whitelist": "file",
+        "max_probe_packets": "1",
+    }
     return av.open(str(path.absolute()), container_options=options, metadata_errors="replace")
 
 

@@ -47,6 +47,13 @@ def named(*files, root="/home/ann/Records", known=()):
         ("Various Artists/Hits/02 Queen - Bijou", "Queen", "Bijou"),
         ("Various Artists/Hits/02 Bijou", None, "Bijou"),
         ("Unknown Artist/Bijou", None, "Bijou"),
+        ("1991 - Queen - Innuendo/03 Bijou", "Queen", "Bijou"),
+        ("[1991] Queen - Innuendo/03 Bijou", "Queen", "Bijou"),
+        ("Queen Discography (FLAC)/Innuendo/03 Bijou", "Queen", "Bijou"),
+        ("Rock/Queen/Innuendo/03 Bijou", "Queen", "Bijou"),
+        ("1991/Queen/03 Bijou", "Queen", "Bijou"),
+        ("Music/Nirvana (1967)/Pentecost Hotel", "Nirvana (1967)", "Pentecost Hotel"),
+        ("blues/blues.00001", "blues", "blues.00001"),
         ("Compilations/Hits/02 Bijou", None, "Bijou"),
     ],
 )
@@ -73,6 +80,30 @@ def test_the_imported_folder_may_be_the_artists():
     assert named("Bijou", "Queen/Flash") == [(None, "Bijou"), ("Queen", "Flash")]
 
 
+@pytest.mark.parametrize("album", ["1991 - Innuendo", "Innuendo (1991)", "CD 1"])
+def test_a_folder_of_albums_is_the_artists(album):
+    assert named(f"{album}/01 Bijou", root="/music/Queen") == [("Queen", "Bijou")]
+    assert named("1991 - Innuendo/01 Bijou", "Abba/SOS") == [(None, "Bijou"), ("Abba", "SOS")]
+
+
+@pytest.mark.parametrize(
+    "folder", ["Queen/Jazz", "Queen/1978 - Jazz/CD 2", "Queen - Jazz (1978)", "Queen/Queen - Jazz"]
+)
+def test_albums_come_from_folders(folder):
+    path = Path("/music", folder, "01 Mustapha.mp3")
+    assert name_files(Path("/music"), [path], ())[path].album == "Jazz"
+
+
+def test_the_movements_of_a_work_stay_the_composers():
+    files = [f"Bach/Suite No. 1 - {dance}" for dance in ("Prelude", "Sarabande", "Gigue")]
+    assert named(*files)[0] == ("Bach", "Suite No. 1 - Prelude")
+
+
+def test_a_collection_named_as_an_artist_is_not_theirs():
+    assert named("Abba/SOS", root="/Music", known=["The Music"]) == [("Abba", "SOS")]
+    assert named("Abba/SOS", "Train/Meet", root="/train", known=["Train"])[0] == ("Abba", "SOS")
+
+
 def test_a_single_file_is_not_by_its_folder():
     path = Path("/home/ann/demo.mp3")
     assert name_files(path, [path], ())[path].artist is None
@@ -93,4 +124,12 @@ def test_walking_skips_clutter_and_survives_a_loop(tmp_path, write):
     for name in [*wanted, "B/._b.flac", ".Trash/c.mp3", "@eaDir/d.mp3", "B/cover.jpg"]:
         write("", name)
     (tmp_path / "B" / "up").symlink_to(tmp_path)
+    (tmp_path / "A shortcut").symlink_to(tmp_path / "B")
     assert list(files_under(tmp_path, is_audio)) == [tmp_path / name for name in wanted]
+
+
+def test_a_link_to_a_folder_elsewhere_is_followed(tmp_path, write):
+    write("", "drive/a.mp3")
+    (tmp_path / "music").mkdir()
+    (tmp_path / "music" / "Abba").symlink_to(tmp_path / "drive")
+    assert list(files_under(tmp_path / "music", is_audio)) == [tmp_path / "music/Abba/a.mp3"]

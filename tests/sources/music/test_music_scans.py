@@ -49,6 +49,16 @@ def test_a_folder_gives_artists_tracks_tags_lyrics_and_segments(catalog, music):
     assert column(catalog, "segments", "segment", "start", "seconds") == [(1, 0, 3), (2, 3, 3)] * 5
 
 
+def test_a_folder_of_lyrics_beside_the_music_is_matched_or_mentioned(catalog, music, write):
+    write("sparks fly", "music/Lyrics/Spark/Spark tune 1.txt")
+    write("no such track", "music/Lyrics/Spark/Other.txt")
+    (music / "Dusk" / "01 Dusk tune 1.txt").write_text("закат", encoding="koi8-r")
+    summary = notes(catalog.import_(music, encoding="koi8-r"))
+    lyrics = column(catalog, "lyrics", "artist", "lyrics")
+    assert sorted(lyrics) == [("Dusk", "закат"), ("Spark", "sparks fly")]
+    assert "match no track: 1" in summary and "Other.txt" in summary
+
+
 def test_options_choose_the_segments_and_replace_the_earlier_ones(run, music):
     run("import", music)
     run("import", music, "--whole", "--segment-seconds", "1.5", "--mfcc", "13")

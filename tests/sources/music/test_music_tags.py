@@ -83,6 +83,13 @@ def test_a_rippers_title_is_no_title(title, kept):
     assert describe({"title": [title]}).title == kept
 
 
+@pytest.mark.parametrize("title", ["Dusk / Night", "Dusk - Night"])
+def test_a_compilation_may_have_its_artists_in_the_titles(title):
+    found = describe({"artist": ["Various Artists"], "title": [title]})
+    assert (found.credits, found.title) == ([Credit("Dusk")], "Night")
+    assert describe({"artist": ["Glint"], "title": [title]}).title == title
+
+
 @given(st.dictionaries(st.sampled_from(["artist", "mbid", "year", "genre"]), st.lists(st.text())))
 def test_any_tags_give_names_that_are_not_empty(tags):
     found = describe(tags)

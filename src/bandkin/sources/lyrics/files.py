@@ -1,7 +1,6 @@
-"""Text and LRC files: whether one holds a song, and which track it belongs to."""
+"""Text and LRC files: reading one, and whether it holds a song."""
 
 import re
-from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO
 
@@ -9,25 +8,39 @@ from bandkin.errors import InputError
 from bandkin.limits import LYRIC_FILE_BYTES
 from bandkin.names.lrc import is_timed
 from bandkin.names.lyrics import clean, words
-from bandkin.names.songs import title_key
+from bandkin.sources.music.naming import DASH
 from bandkin.sources.text import decode
 
-LYRIC_SUFFIXES = (".lrc", ".txt")
+TABLES_UNREAD = "The tables in this folder were not read: import them by name."
 
-_TRACK_NUMBER = re.compile(r"^\d{1,3}(?:[-.]\d{1,2})?(?:\s*[-._)]\s*|\s+)(?=\S)")
-_DASH = re.compile(r"\s+[-–—]\s+")
+_TABLE_NAME = re.compile(
+    r"\.(?:[ct]sv|tab|(?:nd)?jsonl?|parquet|xls[xmb]?|ods|zip|gz|bz2|xz)$", re.IGNORECASE
+)
 _SECTION = re.compile(r"\[(?:verse|chorus|intro|hook)\b", re.IGNORECASE)
 _HEADER_ROW = re.compile(
     r'(?:^|[,;\t|]) ?"?(?:artists?|(?:artist|track)[ _]?names?|lyrics)"? ?(?:[,;\t|]|$)',
     re.IGNORECASE,
 )
-_ROW_MARKS = (re.compile(r"[\t|]|;\S"), re.compile(r',[^\s"]|","'), _DASH)
+_ROW_MARKS = (re.compile(r"[\t|]|;\S"), re.compile(r',[^\s"]|","'), DASH)
 _QUALIFIER = re.compile(r" \([^()\n]*\)$", re.MULTILINE)
 _MOST = 0.8
 _FEWEST_WORDS = 6
 # Names average two words and sung lines six; a list in an unspaced script has one "word" a line.
 _FEWEST_LINE_WORDS = 3.5
 _FEWEST_UNSPACED_LINE_CHARACTERS = 8
+
+
+def is_lyric_file(path: Path) -> bool:
+    return path.suffix.lower() in (".lrc", ".txt")
+
+
+def is_named_as_table(path: Path) -> bool:
+    return _TABLE_NAME.search(path.name) is not None
+
+
+def has_tables(folder: Path) -> bool:
+    """JSON does not count, as lyrics are saved in it too."""
+    return any(is_named_as_table(file) and file.suffix != ".json" for file in folder.iterdir())
 
 
 def check_length(length: int, origin: object) -> None:
@@ -78,27 +91,3 @@ def is_song(text: str) -> bool:
     # Short lines are sung if they read as sentences: a capital, then words without one.
     sentences = sum(line[:1].isupper() and line.partition(" ")[2].islower() for line in lines)
     return len(spaced) >= _FEWEST_LINE_WORDS * len(lines) or sentences > len(lines) / 2
-
-
-@lru_cache(maxsize=16)
-def _lyric_files(folder: Path, modified: int) -> tuple[dict[str, Path], dict[str, Path]]:
-    """A folder's lyric files by stem and by title; kept, as each of its tracks asks in turn."""
-    by_stem: dict[str, Path] = {}
-    by_title: dict[str, Path] = {}
-    for path in sorted(folder.iterdir()):
-        if path.suffix.lower() in LYRIC_SUFFIXES and path.is_file():
-            by_stem.setdefault(path.stem.casefold(), path)
-            unnumbered = _TRACK_NUMBER.sub("", path.stem)
-            for title in (path.stem, unnumbered, _DASH.split(unnumbered, 1)[-1]):
-                by_title.setdefault(title_key(title), path)
-    return by_stem, by_title
-
-
-def lyrics_beside(audio_path: Path, title: str | None) -> str | None:
-    """The text of the .lrc or .txt file beside a track that is named as its file or title is."""
-    folder = audio_path.parent
-    by_stem, by_title = _lyric_files(folder, folder.stat().st_mtime_ns)
-    path = by_stem.get(audio_path.stem.casefold())
-    if path is None and title:
-        path = by_title.get(title_key(title))
-    return None if path is None else read_song_file(path).strip() or None

@@ -3,17 +3,10 @@
 import re
 from pathlib import Path
 
-from bandkin.sources.lyrics.files import read_song_file
+from bandkin.sources.lyrics.files import is_named_as_table, read_song_file
 
-_TABLE_NAME = re.compile(
-    r"\.(?:[ct]sv|tab|(?:nd)?jsonl?|parquet|xls[xmb]?|ods|zip|gz|bz2|xz)$", re.I
-)
 _LYRICS_HEADER = re.compile(rb'(?:^|[,;\t|])"?lyrics"?(?:[,;\t|]|\r?$)', re.IGNORECASE)
 _HEADER_BYTES = 1_000
-
-
-def is_named_as_table(path: Path) -> bool:
-    return _TABLE_NAME.search(path.name) is not None
 
 
 def holds_many(path: Path) -> bool:
@@ -38,4 +31,4 @@ def read_texts(path: Path, encoding: str | None = None) -> list[str]:
         return [song.text for song in read_genius_json(path, encoding)]
     from bandkin.sources.tables.lists import read_columns
 
-    return [text for (text,) in read_columns(path, "lyrics")]
+    return [text for (text,) in read_columns(path, "lyrics", encoding=encoding)]

@@ -9,11 +9,17 @@ from bandkin import progress
 from bandkin.errors import InputError
 from bandkin.names.lrc import parse_lrc
 from bandkin.names.lyrics import clean
-from bandkin.sources.lyrics.files import LYRIC_SUFFIXES, is_song, is_table, read_song_file
+from bandkin.sources.lyrics.files import (
+    TABLES_UNREAD,
+    has_tables,
+    is_lyric_file,
+    is_song,
+    is_table,
+    read_song_file,
+)
 from bandkin.sources.lyrics.genius_json import SavedSong, is_genius_json, read_genius_json
-from bandkin.sources.lyrics.questions import is_named_as_table
 from bandkin.sources.music.files import files_under
-from bandkin.sources.music.naming import Named, name_files, readable
+from bandkin.sources.music.naming import Named, name_files, readable, split_artist
 from bandkin.sources.options import ReadContext, ReadOptions
 from bandkin.sources.records import BatchBuilder, Delivery
 
@@ -24,17 +30,13 @@ _NAMING = 'Name files "Artist - Title.txt", or import a folder laid out as Artis
 
 
 def _may_be_lyrics(path: Path) -> bool:
-    return path.suffix.lower() in (*LYRIC_SUFFIXES, ".json")
+    return is_lyric_file(path) or path.suffix.lower() == ".json"
 
 
 def _candidates(folder: Path) -> Iterator[Path]:
     for path in files_under(folder, _may_be_lyrics):
         if path.is_file() and not (path.parent == folder and _PAPERWORK.fullmatch(path.stem)):
             yield path
-
-
-def _has_tables(folder: Path) -> bool:
-    return any(is_named_as_table(file) and not _may_be_lyrics(file) for file in folder.iterdir())
 
 
 def _holds_lyrics(path: Path, options: ReadOptions) -> bool:
@@ -56,17 +58,17 @@ def claims(path: Path, options: ReadOptions) -> bool:
     if not path.is_dir():
         return _may_be_lyrics(path) and _holds_lyrics(path, options)
     # Loose prose beside tables is somebody's notes.
-    has_tables = _has_tables(path)
+    beside_tables = has_tables(path)
     return any(
         _holds_lyrics(file, options)
         for file in _candidates(path)
-        if not has_tables or file.parent != path or file.suffix != ".txt" or " - " in file.stem
+        if not beside_tables or file.parent != path or file.suffix != ".txt" or " - " in file.stem
     )
 
 
-def _songs_of(file: Path, named: Named, root: Path, options: ReadOptions) -> list[SavedSong]:
-    """What a file holds; nothing if it is no lyrics."""
-    if file.suffix.lower() == ".json":
+def _songs_of(file: Path, named: Named | None, root: Path, options: ReadOptions) -> list[SavedSong]:
+    """What a file holds; nothing if it is no lyrics. JSON is not named, as it names its songs."""
+    if named is None:
         return read_genius_json(file, options.encoding) if is_genius_json(file) else []
     text = read_song_file(file, options.encoding)
     # A sparse song is safe from being taken for a list if its place names an artist.
@@ -74,23 +76,32 @@ def _songs_of(file: Path, named: Named, root: Path, options: ReadOptions) -> lis
     if is_table(text) or not (is_placed or is_song(text)):
         return []
     tags = parse_lrc(text).tags
-    folders = [readable(name) for name in file.relative_to(root).parts[:-1]]
-    album = folders[-1] if named.artist in folders[:-1] else None
     artist, title = tags.get("ar") or named.artist, tags.get("ti") or named.title
-    return [SavedSong(artist, title, text, tags.get("al") or album)]
+    return [SavedSong(artist, title, text, tags.get("al") or named.album)]
+
+
+def _doubtful_names(root: Path, files: list[Path]) -> set[str]:
+    """What the catalogue may settle: whether the root is an artist's, and the 311 of "311 - Amber".
+
+    It is asked no more, because in a large one nearly every album and title is some artist's name.
+    """
+    credits = (split_artist(file.stem).artist for file in files)
+    tops = {part for file in files for part in file.relative_to(root).parts[:1]}
+    return {root.name, *tops, *(credit for credit in credits if credit and credit[0].isdigit())}
 
 
 def read(path: Path, options: ReadOptions, context: ReadContext) -> Iterator[Delivery]:
     files = list(_candidates(path)) if path.is_dir() else [path]
     # A lone file's folder may be "Downloads", so it names the artist only on request.
     root = path.parent if options.kind == KIND and not path.is_dir() else path
-    names = name_files(root, files, context.known("name"))
+    texts = [file for file in files if file.suffix.lower() != ".json"]
+    names = name_files(root, texts, context.known("name") & _doubtful_names(root, texts))
     batch, skipped, artists = BatchBuilder(), Counter[str](), Counter[str]()
     with progress.task("Reading lyrics", len(files)) as advance:
         for file in files:
             advance(1)
             try:
-                songs = _songs_of(file, names[file], path, options)
+                songs = _songs_of(file, names.get(file), path, options)
             except (InputError, OSError) as error:
                 if file == path:
                     raise
@@ -114,8 +125,8 @@ def read(path: Path, options: ReadOptions, context: ReadContext) -> Iterator[Del
         )
     some = ", ".join(artist for artist, _ in artists.most_common(3))
     understood = [f"Read as lyrics by {some}{' and others' if len(artists) > 3 else ''}."]
-    if path.is_dir() and _has_tables(path):
-        understood.append("The tables in this folder were not read: import them by name.")
+    if path.is_dir() and has_tables(path):
+        understood.append(TABLES_UNREAD)
     yield Delivery(
         readable(path), KIND, [batch.build()], understood=understood, skipped=dict(+skipped)
     )

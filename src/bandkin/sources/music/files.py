@@ -30,14 +30,19 @@ def files_under(
     wanted: Callable[[Path], bool],
     unreadable: Callable[[OSError], object] = lambda error: None,
 ) -> Iterator[Path]:
-    """The wanted files under a folder, in order of name. Links are followed, but only once."""
-    seen = set()
-    for parent, folders, names in os.walk(folder, onerror=unreadable, followlinks=True):
-        here = Path(parent)
-        if (real := here.resolve()) in seen:
-            folders.clear()
-            continue
-        seen.add(real)
-        folders[:] = sorted(name for name in folders if not _is_hidden(here / name))
-        paths = (here / name for name in sorted(names))
-        yield from (path for path in paths if wanted(path) and not _is_hidden(path))
+    """The wanted files under a folder, in order of name, and then those that links lead to.
+
+    Each folder is read once, under its own name if it has one here, as that may be an artist's.
+    """
+    seen, tops = set(), [folder]
+    for top in tops:
+        for parent, folders, names in os.walk(top, onerror=unreadable):
+            here = Path(parent)
+            if (real := here.resolve()) in seen:
+                folders.clear()
+                continue
+            seen.add(real)
+            folders[:] = sorted(name for name in folders if not _is_hidden(here / name))
+            tops += filter(Path.is_symlink, (here / name for name in folders))
+            paths = (here / name for name in sorted(names))
+            yield from (path for path in paths if wanted(path) and not _is_hidden(path))

@@ -14,7 +14,8 @@ import pyarrow as pa
 from bandkin.arrays import offsets_of
 from bandkin.audio.settings import Settings, feature_names
 from bandkin.errors import InputError
-from bandkin.sources.lyrics.files import lyrics_beside
+from bandkin.sources.lyrics.files import TABLES_UNREAD, has_tables, is_lyric_file, read_song_file
+from bandkin.sources.lyrics.matching import LyricFiles
 from bandkin.sources.music.cache import open_cache
 from bandkin.sources.music.files import files_under, is_audio
 from bandkin.sources.music.naming import name_files, readable
@@ -46,7 +47,11 @@ def claims(path: Path, options: ReadOptions) -> bool:
 def read(path: Path, options: ReadOptions, context: ReadContext) -> Iterator[Delivery]:
     settings = _settings(options)
     closed: list[OSError] = []
-    paths = list(files_under(path, is_audio, closed.append)) if path.is_dir() else [path]
+    if path.is_dir():
+        files = list(files_under(path, lambda f: is_audio(f) or is_lyric_file(f), closed.append))
+        paths = list(filter(is_audio, files))
+    else:
+        files, paths = sorted(path.parent.iterdir()), [path]
     if not paths:
         raise InputError(f"{readable(path)} holds no music files. Name a folder that does.")
     done = _scan(paths, settings, options, context)
@@ -58,25 +63,57 @@ def read(path: Path, options: ReadOptions, context: ReadContext) -> Iterator[Del
     done.problems |= {Path(error.filename): "a folder that cannot be opened" for error in closed}
 
     songs = {file: describe(facts.tags) for file, facts in done.usable.items()}
-    untagged = sum(not song.credits for song in songs.values())
-    if not all(song.credits and song.title for song in songs.values()):
-        known = {credit.name for song in songs.values() for credit in song.credits}
-        for file, named in name_files(path, list(songs), known).items():
-            song, credits = songs[file], [Credit(named.artist)] if named.artist else []
-            songs[file] = replace(
-                song, credits=song.credits or credits, title=song.title or named.title
-            )
+    notes = [*_name_untagged(path, songs), *_add_lyrics(path, files, songs, options.encoding)]
+    if path.is_dir() and has_tables(path):
+        notes.append(TABLES_UNREAD)
     delivery = _delivery(readable(path), KIND, done, songs, settings, context)
+    delivery.understood += notes
+    yield delivery
+
+
+def _name_untagged(root: Path, songs: dict[Path, Song]) -> Iterator[str]:
+    """Fill in from paths what the tags lack, and say so."""
+    if all(song.credits and song.title for song in songs.values()):
+        return
+    untagged = sum(not song.credits for song in songs.values())
+    known = {credit.name for song in songs.values() for credit in song.credits}
+    for file, named in name_files(root, list(songs), known).items():
+        song = songs[file]
+        if named.artist and not song.credits:
+            song = replace(song, credits=[Credit(named.artist)], album=song.album or named.album)
+        songs[file] = replace(song, title=song.title or named.title)
     nameless = sum(not song.credits for song in songs.values())
     if untagged > nameless:
-        delivery.understood.append(
-            f"artists of {untagged - nameless:,} untagged files taken from file and folder names."
-        )
+        yield f"untagged files whose artist is taken from the path: {untagged - nameless:,}."
     if nameless:
-        delivery.understood.append(
-            f"no artist for {nameless:,} files. Tag them, or put them in their artists' folders."
+        yield f"files with no artist: {nameless:,}. Tag them, or put them in artists' folders."
+
+
+def _add_lyrics(
+    root: Path, files: Sequence[Path], songs: dict[Path, Song], encoding: str | None
+) -> Iterator[str]:
+    """Give songs without a lyrics tag the text of their file, and say which files are unused."""
+    texts = [file for file in files if is_lyric_file(file) and file.is_file()]
+    music_folders = {path.parent for path in songs}
+    if not texts:
+        return
+    lyric_files, matched, errors = LyricFiles(root, texts, music_folders), set(), []
+    for path, song in songs.items():
+        file = lyric_files.find(path, song.title or "", [who.name for who in song.credits])
+        matched.add(file)
+        if file and not song.lyrics:
+            try:
+                songs[path] = replace(song, lyrics=read_song_file(file, encoding).strip())
+            except (InputError, OSError) as error:
+                errors.append(readable(str(error)))
+    if errors:
+        yield f"lyric files that cannot be read: {len(errors):,}. The first: {errors[0]}"
+    # Beside music, other texts are rippers' logs and sleeve notes.
+    if spare := [f for f in texts if f not in matched and f.parent not in music_folders]:
+        yield (
+            f"text files that match no track: {len(spare):,}, such as {readable(spare[0])}. "
+            "If they are lyrics, import their folder too."
         )
-    yield delivery
 
 
 def read_files(
@@ -132,16 +169,10 @@ def _delivery(
     context: ReadContext,
 ) -> Delivery:
     tracks: dict[str, _Track] = {}
-    problems = dict(done.problems)
     # Of copies, the one with the fullest tags speaks for all.
     for path in sorted(songs, key=lambda path: -len(done.usable[path].tags)):
-        facts, song = done.usable[path], songs[path]
-        if facts.digest not in tracks:
-            try:
-                song = replace(song, lyrics=song.lyrics or lyrics_beside(path, song.title))
-            except (InputError, OSError):
-                problems[path] = "only its lyrics file, which cannot be read"
-            tracks[facts.digest] = _Track(path, facts.digest, facts.seconds, song)
+        facts = done.usable[path]
+        tracks.setdefault(facts.digest, _Track(path, facts.digest, facts.seconds, songs[path]))
     ordered = sorted(tracks.values(), key=lambda track: track.path)
 
     state = hashlib.sha256(repr(settings).encode())
@@ -152,7 +183,7 @@ def _delivery(
         f"{len(ordered):,} tracks in {settings.segment_seconds:g}-second segments {extent}; "
         f"{done.analysed:,} newly analysed."
     )
-    skipped = Counter(problems.values()) + Counter(
+    skipped = Counter(done.problems.values()) + Counter(
         {"a copy of another file": len(songs) - len(tracks)}
     )
     return Delivery(
@@ -160,7 +191,7 @@ def _delivery(
         kind,
         _batches(ordered, settings, context),
         digest=state.hexdigest(),
-        understood=[summary, *_faults(problems)],
+        understood=[summary, *_faults(done.problems)],
         skipped=dict(skipped),
     )
 

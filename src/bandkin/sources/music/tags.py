@@ -10,6 +10,7 @@ from bandkin import limits
 from bandkin.names.credits import may_be_several, split_credit
 from bandkin.names.identity import names_nobody, tidy
 from bandkin.names.ids import parse_id
+from bandkin.sources.music.naming import split_artist
 
 # Field to its values, as they are written in the file.
 Tags = dict[str, list[str]]
@@ -105,9 +106,15 @@ def describe(tags: Mapping[str, Sequence[str]]) -> Song:
 
     year = re.search(r"[12]\d{3}", " ".join(values("year")))
     genres = (genre.strip() for value in values("genre") for genre in _GENRE_SEPARATOR.split(value))
+    credits = _credits(values("artist"), values("mbid")) or _credits(values("albumartist"), [])
+    title = first("title")
+    # Compilations ripped from CD are by "Various Artists", and have the artist in each title.
+    if title and not credits and (first("artist") or "").lower().startswith("various"):
+        named = split_artist(title.replace(" / ", " - ", 1))
+        credits, title = ([Credit(named.artist)], named.title) if named.artist else ([], title)
     return Song(
-        credits=_credits(values("artist"), values("mbid")) or _credits(values("albumartist"), []),
-        title=first("title"),
+        credits=credits,
+        title=title,
         album=first("album"),
         year=int(year[0]) if year else None,
         isrc=first("isrc"),

@@ -30,14 +30,15 @@ def _roles_with(needed: tuple[str, ...], grid: Grid) -> Roles:
 
 
 def read_columns(
-    path: PathLike, *roles: str, optional: tuple[str, ...] = ()
+    path: PathLike, *roles: str, optional: tuple[str, ...] = (), encoding: str | None = None
 ) -> list[tuple[str, ...]]:
     """Each row's cells for `roles` and then `optional`, such as "artist", "lyrics" or "link".
 
     A missing cell is "", so positions are row numbers. A blank line is no row,
     except in a single column.
     """
-    placed, _ = place_tables(Path(path), ReadOptions(), partial(_roles_with, roles))
+    options = ReadOptions(encoding=encoding)
+    placed, _ = place_tables(Path(path), options, partial(_roles_with, roles))
     grid, found = placed[0]
     if len(grid.columns) > 1:
         grid = grid.where(grid.filled_rows())
