@@ -1,4 +1,4 @@
-"""Writing files so that an interruption never leaves half of one."""
+"""Where files go, and writing them so that an interruption never leaves half of one."""
 
 import os
 from collections.abc import Iterator
@@ -6,6 +6,35 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 ASIDE_SUFFIX = ".partial"
+# Stands between a workbook's path and the name of one of its sheets.
+SHEET_MARK = " :: "
+
+
+def user_cache() -> Path:
+    """The folder for what can be built again and has no place in a catalogue."""
+    if chosen := os.environ.get("BANDKIN_CACHE"):
+        return Path(chosen)
+    import platformdirs
+
+    return platformdirs.user_cache_path("bandkin")
+
+
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """A path with its "~" replaced, unless that is no user's home, as in "~$roster.xlsx"."""
+    try:
+        return Path(path).expanduser()
+    except RuntimeError:
+        return Path(path)
+
+
+def as_text(path: str | Path) -> str:
+    """A path as text that can be stored, with escapes for any bytes that are not UTF-8."""
+    return os.fsencode(path).decode(errors="backslashreplace")
+
+
+def file_of(source: str) -> str:
+    """A source's path, without the name of its sheet."""
+    return source.rpartition(SHEET_MARK)[0] or source
 
 
 @contextmanager

@@ -30,6 +30,8 @@ CASES = [
     ("Nas, Iron & Wine, AZ", [], ["Nas", "Iron & Wine", "AZ"]),
     ("Hank Williams, Jr.", ["Hank Williams"], ["Hank Williams, Jr."]),
     ("Now, Now, Nas", ["Now, Now"], ["Now, Now", "Nas"]),
+    ("Sarah, the Illstrumentalist", ["Sarah"], ["Sarah, the Illstrumentalist"]),
+    ("Sarah, The Lanterns", ["Sarah"], ["Sarah", "The Lanterns"]),
     ("Oh\\, Sleeper, Norma Jean", [], ["Oh, Sleeper", "Norma Jean"]),
     ("Oh\\, Sleeper", [], ["Oh, Sleeper"]),
     ("Therefore; Nas", ["Therefore; Nas"], ["Therefore; Nas"]),

@@ -1,5 +1,6 @@
 import gzip
 import json
+import os
 import random
 import resource
 import signal
@@ -7,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+import zipfile
 from pathlib import Path
 
 import duckdb
@@ -15,6 +17,7 @@ from contents import artists, everything
 
 from bandkin import Catalog
 from bandkin.errors import CatalogBusyError, CatalogError, InputError
+from bandkin.sources.scratch import scratch
 from bandkin.store import location, schema
 
 FORMATS = Path(__file__).with_name("formats")
@@ -176,3 +179,45 @@ def test_backup_and_restore_refuse_other_files(small, write):
         small.restore(precious, replace=True)
     assert precious.read_text() == "artist\nAa\n"
     assert artists(small) == ["Aa", "Bb", "Cc"]
+
+
+def test_a_backup_never_replaces_a_zip_file_of_another_kind(small, tmp_path):
+    with zipfile.ZipFile(tmp_path / "roster.xlsx", "w") as workbook:
+        workbook.writestr("xl/workbook.xml", "")
+    with pytest.raises(InputError, match="no backup"):
+        small.backup(tmp_path / "roster.xlsx")
+
+
+def test_a_read_only_catalogue_answers_and_is_never_written(small, write, tmp_path, monkeypatch):
+    # Permissions do not bind the superuser, who may be running this.
+    monkeypatch.setattr(location, "is_read_only", lambda folder: folder == small.folder)
+    before = {path: path.stat().st_mtime_ns for path in small.folder.rglob("*")}
+    catalog = Catalog(small.folder)
+    assert catalog.similar("Aa")[0].similar == "Bb"
+    assert artists(catalog) == ["Aa", "Bb", "Cc"]
+    catalog.backup(tmp_path / "b.zip")
+    with pytest.raises(CatalogError, match="read-only"):
+        catalog.import_(write("artist,genres\nDd,ska\n"))
+    assert {path: path.stat().st_mtime_ns for path in small.folder.rglob("*")} == before
+
+
+def test_odd_paths_work_or_are_refused_in_words(tmp_path, write):
+    file = write("artist,genres\nAa,punk\n", os.fsdecode(b"caf\xe9.csv"))
+    catalog = Catalog(tmp_path / 'it\'s [a]* "каталог"')
+    catalog.import_(file)
+    assert artists(catalog) == ["Aa"]
+    assert catalog.remove(file)[0].counts["artists"] == 1
+    for name in ("who?", file.stem):
+        with pytest.raises(InputError, match="another folder"):
+            Catalog(tmp_path / name).import_(file)
+
+
+def test_ctrl_c_inside_a_query_is_a_keyboard_interrupt():
+    with pytest.raises(KeyboardInterrupt), scratch() as connection:
+        threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+        connection.execute("SELECT max(hash(range)) FROM range(100_000_000_000)").fetchall()
+
+
+@pytest.mark.parametrize("verb", ["import", "remove"])
+def test_a_tilde_that_is_nobodys_home_is_plain_text(small, run, verb):
+    assert "There is no" in run(verb, "~$roster.xlsx").err

@@ -4,6 +4,7 @@ import os
 import tempfile
 from pathlib import Path
 
+import openpyxl
 import pytest
 from contents import EXPORTS, artists, column, everything
 from hypothesis import Phase, given, settings
@@ -91,6 +92,73 @@ def test_removing_an_artist_keeps_shared_tracks_and_importing_brings_them_back(c
     ]
     catalog.import_(file)
     assert everything(catalog) == before
+
+
+def test_sheets_imported_one_by_one_add_up(catalog, tmp_path):
+    book, file = openpyxl.Workbook(), tmp_path / "roster.xlsx"
+    for sheet, genre in [("Ours", "punk"), ("Theirs", "ska")]:
+        for row in [("artist", "genres"), ("Aa", genre)]:
+            (book[sheet] if sheet in book else book.create_sheet(sheet)).append(row)
+    book.save(file)
+    catalog.import_(file, sheet="Ours")
+    catalog.import_(file, sheet="Theirs")
+    assert column(catalog, "tags", "tag") == ["punk", "ska"]
+    assert len(catalog.remove("roster.xlsx")) == 2
+    assert artists(catalog) == []
+
+
+def test_a_moved_file_stays_one_source_and_a_copy_is_another(catalog, write, tmp_path):
+    text = "artist,genres\nAa,polka\n"
+    first = write(text)
+    catalog.import_(first)
+    catalog.import_(first.rename(tmp_path / "moved.csv"))
+    copy = write(text)
+    catalog.import_(copy)
+    catalog.import_(write("artist,genres\nAa,punk\n", "moved.csv"))
+    assert column(catalog, "tags", "tag") == ["polka", "punk"]
+    catalog.remove(copy)
+    assert column(catalog, "tags", "tag") == ["punk"]
+
+
+def test_a_folder_of_tables_is_removed_by_its_path(catalog, write):
+    folder = write("artist,genres\nAa,punk\n", "lists/a.csv").parent
+    write("artist,genres\nBb,punk\n", "lists/b.csv")
+    catalog.import_(folder, write("artist,genres\nCc,punk\n"))
+    catalog.remove(folder)
+    assert artists(catalog) == ["Cc"]
+
+
+URI = "spotify:track:" + "a" * 22
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("Aa,", f"Aa,{URI}"), (f"Aa,{URI}", "Aa,"), ("Aa,", "Aa feat. Bb,"), ("Aa feat. Bb,", "Aa,")],
+)
+def test_a_track_corrected_in_its_id_or_guests_replaces_itself(catalog, write, before, after):
+    catalog.import_(write(f"artist,uri,title,energy\n{before},One,0.1\n", "a.csv"))
+    file = write(f"artist,uri,title,energy\n{after},One,0.9\n", "a.csv")
+    catalog.import_(file)
+    afresh = Catalog(file.with_name("afresh"))
+    afresh.import_(file)
+    assert everything(catalog) == everything(afresh)
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+def test_rows_that_disagree_about_a_track_give_one_answer(catalog, write, order):
+    rows = ["Aa,One,2016,40,0.1\n", "Aa,One,2015,70,0.1\n", "Aa,One,2017,50,0.1\n"]
+    catalog.import_(write("artist,title,year,popularity,energy\n" + "".join(order(rows))))
+    assert column(catalog, "tracks", "year", "popularity", "energy") == [(2015, 70, 0.1)]
+
+
+def test_features_named_like_columns_of_the_export_are_exported(catalog, write, run, tmp_path):
+    file = write("artist,title,year,name\nAa,One,1999,7\n")
+    catalog.import_(file, columns={"feature": "year,name", "title": "title"})
+    assert column(catalog, "tracks", "artist", "year_feature", "name_feature") == [("Aa", 1999, 7)]
+    run("export", "tracks", "--output", tmp_path / "tracks.csv")
+    copy = Catalog(tmp_path / "copy")
+    copy.import_(tmp_path / "tracks.csv")
+    assert everything(copy) == everything(catalog)
 
 
 NAMES = [

@@ -160,3 +160,32 @@ def test_genre_aliases(catalog, write):
     assert catalog.search("Bb")[0].genres == "shoegaze"
     catalog.alias("shoegaze", "Nu-Gaze", genre=True, part=True)
     assert catalog.search("Bb")[0].genres == "nu gaze"
+
+
+def test_the_name_kept_last_is_printed(catalog, write):
+    catalog.import_(write("artist,genres\nAa,x\nBb,y\nCc,z\n"))
+    catalog.alias("Aa", "Bb")
+    catalog.alias("Cc", "Bb")
+    assert artists(catalog) == ["Cc"]
+
+
+def test_an_alias_holds_and_parts_in_any_case(catalog, write, run):
+    catalog.import_(write("artist,genres\nPrince,funk\n"))
+    assert '"tafkap" is not in the catalogue' in run("alias", "Prince", "tafkap").err
+    catalog.import_(write("artist,genres\nTAFKAP,pop\n"))
+    assert artists(catalog) == ["Prince"]
+    catalog.alias("Prince", "TAFKAP", part=True)
+    assert artists(catalog) == ["Prince", "TAFKAP"]
+
+
+def test_aliases_chain_through_a_name_that_no_source_has(catalog, write):
+    catalog.import_(write("artist,genres\nAa,x\nCc,z\n"))
+    catalog.alias("Aa", "Bb")
+    catalog.alias("Bb", "Cc")
+    assert len(artists(catalog)) == 1
+
+
+def test_sections_of_one_page_do_not_make_one_artist(catalog, write):
+    page = "https://en.wikipedia.org/wiki/Some_Label"
+    catalog.import_(write(f"artist,wikipedia\nAa,{page}#Aa\nBb,{page}#Bb\n"))
+    assert artists(catalog) == ["Aa", "Bb"]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from bandkin import progress
 from bandkin.catalog.base import CatalogBase, PathLike
 from bandkin.errors import InputError
+from bandkin.files import as_text, expanded, file_of
 from bandkin.index import lookup
 from bandkin.names.identity import tidy
 from bandkin.names.ids import NO_ID
@@ -53,6 +54,9 @@ class UpkeepMethods(CatalogBase):
         if first == second:
             second = editing.Pick(other)
         editing.rule(self.folder, first, second, same=not part)
+        for text in (name, other):
+            if not lookup.matches(index.facts.artists, text):
+                progress.note(f'"{text}" is not in the catalogue. This holds once it is imported.')
 
     def _alias_genre(self, name: str, other: str, *, part: bool) -> None:
         aliases = self._index().facts.settings.sections.get("genre_aliases", {})
@@ -75,17 +79,15 @@ class UpkeepMethods(CatalogBase):
 
         index, text = self._index(), str(what)
         sources = [source.source for source in index.facts.sources.listed]
-        named = {text, str(Path(text).expanduser().resolve())}.intersection(sources)
+        named = _sources_at(text, sources)
         if not named and not lookup.matches(index.facts.artists, text):
-            named = {source for source in sources if Path(source).name == text}
-        if len(named) > 1:
-            raise InputError(f'"{text}" could be {" or ".join(sorted(named))}. Give the full path.')
+            named = _sources_called(text, sources)
         if named:
-            removed = editing.remove_source(self.folder, named.pop(), dry_run=dry_run)
+            removed = editing.remove_sources(self.folder, named, dry_run=dry_run)
         else:
             handle = index.facts.artists.handle(lookup.find(index, text))
-            removed = editing.remove_artist(self.folder, handle, dry_run=dry_run)
-        return Table(SourceCounts, [removed], title="This would go:" if dry_run else "Removed:")
+            removed = [editing.remove_artist(self.folder, handle, dry_run=dry_run)]
+        return Table(SourceCounts, removed, title="This would go:" if dry_run else "Removed:")
 
     def backup(self, file: PathLike) -> None:
         """Write all that cannot be rebuilt to one zip file."""
@@ -99,6 +101,27 @@ class UpkeepMethods(CatalogBase):
 
         if kept := restore_backup(self.folder, Path(file), replace=replace):
             progress.note(f"The catalogue that was here is kept in {kept}.")
+
+
+def _full(path: str) -> str:
+    return as_text(expanded(path).resolve())
+
+
+def _sources_at(text: str, sources: list[str]) -> list[str]:
+    """The service of this name, or what was imported from this path."""
+    given = {text, _full(text)}
+    return [source for source in sources if given & {source, file_of(source)}]
+
+
+def _sources_called(text: str, sources: list[str]) -> list[str]:
+    """The sources from the one file of this name, or else from the files in this folder."""
+    files = {file_of(source) for source in sources if Path(file_of(source)).name == text}
+    if len(files) > 1:
+        raise InputError(f'"{text}" could be {" or ".join(sorted(files))}. Give the full path.')
+    if files:
+        return _sources_at(files.pop(), sources)
+    folder = _full(text) if text else None
+    return [source for source in sources if str(Path(source).parent) == folder]
 
 
 def _pick(index: Index, text: str, *, must_exist: bool) -> Pick:

@@ -2,13 +2,14 @@
 
 import json
 import time
+import zlib
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, get_type_hints
 
 from bandkin import progress
 from bandkin.errors import CatalogBusyError
-from bandkin.files import ASIDE_SUFFIX, replacing
+from bandkin.files import ASIDE_SUFFIX, replacing, user_cache
 from bandkin.index import arrayfile
 from bandkin.index.snapshot import PART_SUFFIX, Fingerprints, Index, is_current, part_name
 from bandkin.store import location
@@ -25,6 +26,8 @@ class IndexKeeper:
     def __init__(self, catalog: Path) -> None:
         self.catalog = catalog
         self.folder = catalog / "index"
+        if location.is_read_only(catalog):
+            self.folder = user_cache() / f"index-{zlib.crc32(bytes(catalog)):08x}"
         self._manifest = self.folder / "manifest.json"
         self._held: tuple[list[int], Index] | None = None
 
@@ -76,7 +79,7 @@ class IndexKeeper:
     def _rebuild(self) -> tuple[list[int], Index]:
         from bandkin.store import database, reading
 
-        self.folder.mkdir(exist_ok=True)
+        self.folder.mkdir(parents=True, exist_ok=True)
         topics: dict[str, Any] = {}
         with database.opened(self.catalog) as connection:
             stamp = location.stamp(self.catalog)

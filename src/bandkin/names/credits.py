@@ -11,9 +11,9 @@ Evidence = Callable[[str], bool]
 _GUESTS = re.compile(r" [(\[]?(?:featuring |f(?:ea)?t\. ?|f(?:ea)?t )(?!& |and |/ )", re.IGNORECASE)
 # No name holds these, bar a known few. A comma without a space counts, unless it groups digits.
 _CERTAIN = re.compile(r"( ?[;；、，] ?| [/|·•] |(?<![\d\\]),(?! )|(?<=\d),(?! |\d{3}\b))")
-# These are as common inside a name as between names.
+# These are as common inside a name as between names. No name starts at "Jr." or a small "the".
 _DOUBTFUL = re.compile(
-    r"((?<!\\), (?!(?:jr|sr|inc|ii|iii|the)\.?(?:$|,| &))(?:& |and )?"
+    r"((?<!\\), (?!(?-i:the) |(?:jr|sr|inc|ii|iii|the)\.?(?:$|,| &))(?:& |and )?"
     r"| (?:&|\+|and|x|×|with|vs\.?|y|et|und) |/)",
     re.IGNORECASE,
 )

@@ -13,7 +13,7 @@ _FORMS = {
     "spotify": re.compile(
         r"(?:spotify:artist:|\S*open\.spotify\.com/(?:intl-\w+/)?artist/)?([0-9A-Za-z]{22})(?:\?\S*)?"
     ),
-    "wikipedia": re.compile(r"(?:wikipedia:|\S*\.wikipedia\.org/wiki/)([^#]+)(?:#.*)?"),
+    "wikipedia": re.compile(r"(?:wikipedia:|\S*\.wikipedia\.org/wiki/)(.+)"),
     "wikidata": re.compile(r"(?:\S*wikidata\.org/(?:wiki|entity)/)?(Q[1-9][0-9]*)"),
 }
 
@@ -28,6 +28,9 @@ def parse_id(text: str, scheme: str | None = None) -> tuple[str, str] | None:
         match = _FORMS[name].fullmatch(text)
         if name == "wikipedia" and text and (match or scheme):
             title = match[1] if match else text
+            if "#" in title:
+                # Other artists have sections of the same page.
+                return None
             return name, (unquote(title) if ".org/wiki/" in text else title).replace("_", " ")
         if match:
             return name, match[1].lower() if name == "mbid" else match[1]

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 from bandkin.errors import InputError
+from bandkin.files import SHEET_MARK, expanded
 from bandkin.sources import starter
 from bandkin.sources.options import ReadContext, ReadOptions
 from bandkin.sources.records import Delivery
@@ -30,7 +31,7 @@ def read_path(given: str, options: ReadOptions, context: ReadContext) -> Iterato
     """Everything in a file or folder, or in the starter catalogue."""
     if given == starter.SOURCE:
         return _read_starter(context)
-    path = Path(given).expanduser().resolve()
+    path = expanded(given).resolve()
     if not path.exists():
         remedy = "Use `bandkin fetch` for links." if "://" in given else "Check the path."
         raise InputError(f"There is no file or folder {given}. {remedy}")
@@ -47,6 +48,9 @@ def _read_table(path: Path, options: ReadOptions, context: ReadContext) -> Itera
             digest = hashlib.file_digest(file, "sha256")
         digest.update(repr(options).encode())
         delivery.digest = digest.hexdigest()
+        if options.sheet:
+            # One sheet must not replace what another said about the same artists.
+            delivery.source += SHEET_MARK + options.sheet
         yield delivery
 
 

@@ -11,21 +11,30 @@ from pathlib import Path
 
 from bandkin.errors import CatalogError, InputError, MissingDataError
 from bandkin.files import replacing
+from bandkin.sources.scratch import scratch
 from bandkin.store import database, location
 
 # Hours of work for a large collection. The rest of the cache can be fetched again.
 _SOUND_CACHE = "cache/sound.sqlite"
 
 
+def _holds(archive: Path, member: str) -> bool:
+    try:
+        with zipfile.ZipFile(archive) as opened:
+            return member in opened.namelist()
+    except zipfile.BadZipFile:
+        return False
+
+
 def write_backup(folder: Path, target: Path) -> None:
     store = location.store_file(folder)
     if not store.exists():
         raise MissingDataError(f"There is no catalogue in {folder} to back up.")
-    if target.exists() and not zipfile.is_zipfile(target):
+    if target.exists() and not _holds(target, store.name):
         raise InputError(f"{target} exists and is no backup. Name a new file, such as backup.zip.")
     with location.holding(folder, "backup"), replacing(target) as aside:
         # A good backup must never give way to a copy of a damaged store.
-        with database.scratch() as connection:
+        with scratch() as connection:
             database.stored_format(connection, store, verify=True)
         with zipfile.ZipFile(aside, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for path in location.store_files(folder):
@@ -55,7 +64,7 @@ def restore_backup(folder: Path, backup: Path, *, replace: bool) -> Path | None:
             raise InputError(f"{backup} is no bandkin backup, or is damaged.") from error
         try:
             # Verifies the store and folds its write-ahead log in, so one rename restores it all.
-            with database.scratch() as connection, database.transaction(connection, Path(work)):
+            with scratch() as connection, database.transaction(connection, Path(work)):
                 pass
         except CatalogError as error:
             raise InputError(f"{backup} is damaged, or from a newer bandkin.") from error

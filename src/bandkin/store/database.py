@@ -1,9 +1,8 @@
 """Opening the store: its format, its migrations, and transactions."""
 
 import shutil
-import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,31 +11,13 @@ import duckdb
 from bandkin import progress
 from bandkin.errors import CatalogError
 from bandkin.files import ASIDE_SUFFIX, replacing
+from bandkin.sources.scratch import Connection as Connection
+from bandkin.sources.scratch import scratch
 from bandkin.store import location, schema
-
-Connection = duckdb.DuckDBPyConnection
 
 # DuckDB reports a failed checksum with its base class, so faults are told from mistakes in SQL.
 _MISTAKES_IN_SQL = (duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError)
 _RESTORE = "Put a backup in its place with `bandkin restore FILE --replace`."
-
-
-@contextmanager
-def scratch() -> Iterator[Connection]:
-    """An empty database in memory, to which a store can be attached."""
-    with tempfile.TemporaryDirectory(prefix="bandkin-") as spill:
-        settings: dict[str, Any] = {"temp_directory": spill, "autoinstall_known_extensions": False}
-        with closing(duckdb.connect(config=settings)) as connection:
-            connection.execute("SET enable_progress_bar = false")
-            try:
-                yield connection
-            except duckdb.OutOfMemoryException as error:
-                raise MemoryError from error
-            except RuntimeError as error:
-                # This is how DuckDB reports Ctrl-C.
-                if str(error) == "Query interrupted":
-                    raise KeyboardInterrupt from None
-                raise
 
 
 def value(connection: Connection, query: str, *parameters: object) -> Any:
@@ -60,7 +41,9 @@ def _attached(connection: Connection, file: Path, *, writable: bool) -> Iterator
     mode = "READ_WRITE" if writable else "READ_ONLY"
     connection.execute(f"ATTACH {literal(str(file))} AS store (TYPE duckdb, {mode}); USE store")
     yield
-    connection.execute("USE memory; DETACH store")
+    # On a full disk, what was committed stays in the write-ahead log until there is room.
+    with suppress(duckdb.IOException, duckdb.FatalException):
+        connection.execute("USE memory; DETACH store")
 
 
 def stored_format(connection: Connection, file: Path, *, verify: bool = False) -> int:
@@ -95,22 +78,24 @@ def _faults_explained(file: Path) -> Iterator[None]:
     except (*_MISTAKES_IN_SQL, duckdb.OutOfMemoryException):
         raise
     except duckdb.Error as error:
-        cause = str(error).splitlines()[0]
+        cause = str(error).splitlines()[0].rstrip(".")
         remedy = (
             "Free some space and try again."
             if any(sign in cause for sign in ("No space", "too large", "quota"))
             else f"If it is damaged: {_RESTORE}"
         )
-        raise CatalogError(f"Cannot use {file}; nothing was changed. {cause} {remedy}") from error
+        raise CatalogError(f"Cannot use {file}; nothing was changed. {cause}. {remedy}") from error
 
 
 @contextmanager
-def transaction(connection: Connection, folder: Path) -> Iterator[None]:
+def transaction(connection: Connection, folder: Path, *, commit: bool = True) -> Iterator[None]:
     """Attach the store, created or migrated as needed, and commit if the body succeeds.
 
     The caller holds the catalogue, and closes the connection after a failure.
     """
     file = location.store_file(folder)
+    if location.is_read_only(folder):
+        raise CatalogError(f"{folder} is read-only. Copy it, and name the copy with --catalog.")
     with _faults_explained(file), ExitStack() as stack:
         for abandoned in folder.glob(f".{file.name}.*{ASIDE_SUFFIX}*"):
             abandoned.unlink()
@@ -128,7 +113,7 @@ def transaction(connection: Connection, folder: Path) -> Iterator[None]:
             connection.execute(step)
             connection.execute("UPDATE format SET version = version + 1")
         yield
-        connection.commit()
+        connection.execute("COMMIT" if commit else "ROLLBACK")
         if not version:
             connection.execute("CHECKPOINT store")
 

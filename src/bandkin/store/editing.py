@@ -1,13 +1,14 @@
 """Changes that the user makes by hand: settings, rulings on names, and removals."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from bandkin.errors import InputError, MissingDataError
 from bandkin.names.ids import ID_SCHEMES
-from bandkin.store import database, location, merging
+from bandkin.sources.scratch import scratch
+from bandkin.store import database, keys, location, merging
 from bandkin.store.database import Connection, value
 from bandkin.store.resolving import WRITTEN_ID, resolve
 from bandkin.store.schema import ARTIST_FACTS, TRACK_FACTS
@@ -22,21 +23,17 @@ class Pick:
     id: str | None = None
 
 
-class _Rehearsed(Exception):
-    """Ends a transaction without committing it."""
-
-
 @contextmanager
-def _changing(folder: Path, purpose: str) -> Iterator[Connection]:
+def _changing(folder: Path, purpose: str, *, dry_run: bool = False) -> Iterator[Connection]:
     if not location.stamp(folder):
         raise MissingDataError(
             f"There is no catalogue in {folder} to change. Import something first, such as "
             "`bandkin import starter`."
         )
     with (
-        database.scratch() as connection,
+        scratch() as connection,
         location.holding(folder, purpose),
-        database.transaction(connection, folder),
+        database.transaction(connection, folder, commit=not dry_run),
     ):
         yield connection
 
@@ -62,9 +59,12 @@ def _artists_of(connection: Connection, pick: Pick) -> set[int]:
 def rule(folder: Path, first: Pick, second: Pick, *, same: bool) -> None:
     """Record that two names are one artist, or two, in place of any earlier word on them."""
     with _changing(folder, "alias") as connection:
+        # A name that no source has stands for its spellings in any case.
+        means = """({0} = {1} OR lower({0}) = lower({1})
+            AND {0} NOT IN (SELECT spelling FROM identities))""".format
         for one, other in [(first, second), (second, first)]:
             connection.execute(
-                """DELETE FROM rulings WHERE name = $1 AND other_name = $3
+                f"""DELETE FROM rulings WHERE {means("name", "$1")} AND {means("other_name", "$3")}
                 AND coalesce(id = $2, true) AND coalesce(other_id = $4, true)""",
                 [one.name, one.id, other.name, other.id],
             )
@@ -80,7 +80,7 @@ def rule(folder: Path, first: Pick, second: Pick, *, same: bool) -> None:
             )
 
 
-def _remove_names(connection: Connection, label: str, *, dry_run: bool) -> SourceCounts:
+def _remove_names(connection: Connection, label: str) -> SourceCounts:
     """Delete the names in `doomed_names` and the entries in `doomed_entries`, with their facts."""
     conditions = dict.fromkeys(ARTIST_FACTS, "name_id IN (FROM doomed_names)")
     conditions["links"] += " OR target_id IN (FROM doomed_names)"
@@ -100,49 +100,37 @@ def _remove_names(connection: Connection, label: str, *, dry_run: bool) -> Sourc
         DELETE FROM names WHERE name_id IN (FROM doomed_names)
     """)
     merging.delete_unused_names(connection)
+    keys.forget_unused(connection)
     resolve(connection)
-    connection.execute("""
-        DELETE FROM name_keys WHERE name NOT IN (
-            SELECT name FROM names UNION SELECT spelling FROM identities
-            UNION SELECT alias FROM aliases UNION SELECT other_name FROM rulings);
-        DELETE FROM title_keys WHERE title NOT IN (SELECT title FROM entries)
-    """)
     gone = before - value(connection, "SELECT count(*) FROM artists")
-    removed = SourceCounts(label, {"artists": gone} | {k: n for k, n in counts.items() if n})
-    if dry_run:
-        raise _Rehearsed(removed)
-    return removed
+    return SourceCounts(label, {"artists": gone} | {k: n for k, n in counts.items() if n})
 
 
-def remove_source(folder: Path, source: str, *, dry_run: bool) -> SourceCounts:
-    try:
-        with _changing(folder, "remove") as connection:
-            gone = value(
-                connection, "DELETE FROM sources WHERE source = ? RETURNING source_id", source
-            )
-            connection.execute(f"""
-                CREATE TEMP TABLE doomed_names AS
-                SELECT name_id FROM names WHERE source_id = {gone or "NULL"};
-                CREATE TEMP TABLE doomed_entries AS
-                SELECT entry_id FROM entries WHERE source_id = {gone or "NULL"}
-            """)
-            return _remove_names(connection, source, dry_run=dry_run)
-    except _Rehearsed as rehearsal:
-        return rehearsal.args[0]
+def remove_sources(folder: Path, sources: Sequence[str], *, dry_run: bool) -> list[SourceCounts]:
+    with _changing(folder, "remove", dry_run=dry_run) as connection:
+        return [_remove_source(connection, source) for source in sources]
+
+
+def _remove_source(connection: Connection, source: str) -> SourceCounts:
+    gone = value(connection, "DELETE FROM sources WHERE source = ? RETURNING source_id", source)
+    connection.execute(f"""
+        CREATE OR REPLACE TEMP TABLE doomed_names AS
+        SELECT name_id FROM names WHERE source_id = {gone or "NULL"};
+        CREATE OR REPLACE TEMP TABLE doomed_entries AS
+        SELECT entry_id FROM entries WHERE source_id = {gone or "NULL"}
+    """)
+    return _remove_names(connection, source)
 
 
 def remove_artist(folder: Path, handle: str, *, dry_run: bool) -> SourceCounts:
     """Tracks shared with other artists stay, under those artists."""
-    try:
-        with _changing(folder, "remove") as connection:
-            query = "SELECT artist FROM artists WHERE coalesce(handle, name) = ?"
-            artist = value(connection, query, handle)
-            if artist is None:
-                raise InputError(f'"{handle}" is no longer in the catalogue.')
-            _doom_artist(connection, artist)
-            return _remove_names(connection, handle, dry_run=dry_run)
-    except _Rehearsed as rehearsal:
-        return rehearsal.args[0]
+    with _changing(folder, "remove", dry_run=dry_run) as connection:
+        query = "SELECT artist FROM artists WHERE coalesce(handle, name) = ?"
+        artist = value(connection, query, handle)
+        if artist is None:
+            raise InputError(f'"{handle}" is no longer in the catalogue.')
+        _doom_artist(connection, artist)
+        return _remove_names(connection, handle)
 
 
 def _doom_artist(connection: Connection, artist: int) -> None:

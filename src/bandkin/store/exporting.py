@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
+from bandkin.names.ids import ID_SCHEMES
 from bandkin.results import Tabular
 from bandkin.store import database, location, views
 from bandkin.store.database import Connection, literal, quoted, value
 from bandkin.store.resolving import WRITTEN_ID
+from bandkin.store.schema import TRACK_FIELDS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,19 +53,25 @@ def _plain(column: pa.Array) -> list[Any]:
     return cells
 
 
-def _spread(connection: Connection, view: str, owner: str, name: str) -> str:
-    """A view with a column for each value of its column `name`, as a subquery."""
-    names = connection.execute(f"SELECT DISTINCT {name} FROM {view} ORDER BY 1").fetchall()
-    columns = "".join(
-        f", any_value(value) FILTER ({name} = {literal(item)}) AS {quoted(item)}"
-        for (item,) in names
-    )
+def _spread(connection: Connection, view: str, owner: str, name: str, taken: set[str]) -> str:
+    """A view with a column for each value of its column `name`, as a subquery.
+
+    A header that is `taken` gets `name` as a suffix, as in "popularity_feature".
+    """
+    columns = ""
+    for (item,) in connection.execute(f"SELECT DISTINCT {name} FROM {view} ORDER BY 1").fetchall():
+        header = item
+        while header.lower() in taken:
+            header += f"_{name}"
+        taken.add(header.lower())
+        columns += f", any_value(value) FILTER ({name} = {literal(item)}) AS {quoted(header)}"
     return f"(SELECT {owner} {columns} FROM {view} GROUP BY {owner})"
 
 
 def _artists(connection: Connection) -> str:
-    attributes = _spread(connection, "artist_attributes", "artist", "attribute")
-    features = _spread(connection, "features_of_artists", "artist", "feature")
+    taken = {"artist", "name", "handle", "spotify_id", "aliases", "padding", *ID_SCHEMES}
+    attributes = _spread(connection, "artist_attributes", "artist", "attribute", taken)
+    features = _spread(connection, "features_of_artists", "artist", "feature", taken)
     return f"""
         SELECT name AS artist, mbid, spotify AS spotify_id, wikipedia, wikidata, aliases,
             COLUMNS(rest.* EXCLUDE (artist))
@@ -104,6 +112,9 @@ def _tracks(connection: Connection) -> str:
         return f"""(SELECT track, to_json(list(DISTINCT {column} ORDER BY {column}))::TEXT AS list
             FROM {rows} GROUP BY track)"""
 
+    taken = {"track", "artist", "name", "id", "artist_id", "credit", "genres", "playlists"}
+    taken |= {"padding", *TRACK_FIELDS}
+    features = _spread(connection, "features_of_tracks", "track", "feature", taken)
     return f"""
         SELECT name AS artist, title, coalesce(credit, 1) AS credit, album, uri, isrc, audio, path,
             year, popularity, seconds, genres.list AS genres, playlists.list AS playlists,
@@ -111,10 +122,7 @@ def _tracks(connection: Connection) -> str:
         FROM tracks LEFT JOIN track_artists USING (track) {_NAMED}
         LEFT JOIN {listed("tag", "tags_of_tracks WHERE kind = 'genre'")} AS genres USING (track)
         LEFT JOIN {listed("playlist", "playlist_tracks WHERE named")} AS playlists USING (track)
-        LEFT JOIN (
-            SELECT NULL AS padding, *
-            FROM {_spread(connection, "features_of_tracks", "track", "feature")}
-        ) AS rest USING (track)
+        LEFT JOIN (SELECT NULL AS padding, * FROM {features}) AS rest USING (track)
         ORDER BY track, credit"""
 
 
@@ -160,6 +168,7 @@ def export(folder: Path, what: str) -> Export:
             SELECT artist, name, if(handle IS NULL, NULL, {WRITTEN_ID}) AS id FROM artists
         """)
         arrow = connection.sql(QUERIES[what](connection)).to_arrow_table()
+        # DuckDB refuses a `COLUMNS` that is empty, which "padding" prevents.
         unused = {"padding"}
         if not value(connection, "SELECT count(handle) FROM artists"):
             unused |= {"artist_id", "source_id", "target_id"}

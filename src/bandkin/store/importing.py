@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from bandkin import progress
+from bandkin.files import as_text, file_of
 from bandkin.names.joining import Joins
 from bandkin.sources.records import Delivery
+from bandkin.sources.scratch import scratch
 from bandkin.store import database, location, merging, staging
 from bandkin.store.database import Connection, value
 from bandkin.store.resolving import resolve
@@ -27,39 +29,61 @@ def store_deliveries(folder: Path, deliveries: Iterable[Delivery]) -> ImportSumm
     digests = _stored_digests(folder)
 
     def is_unchanged(delivery: Delivery) -> bool:
-        return (delivery.source, delivery.digest) in digests
+        return delivery.digest is not None and digests.get(delivery.source) == delivery.digest
 
-    def unread_if_unchanged(delivery: Delivery) -> Delivery:
+    moves: list[tuple[str, str]] = []
+
+    def recognised(delivery: Delivery) -> Delivery:
+        delivery.source = as_text(delivery.source)
+        if earlier := _moved_from(delivery, digests):
+            digests[delivery.source] = digests.pop(earlier)
+            moves.append((delivery.source, earlier))
+            delivery.understood.append(f"moved here from {earlier}.")
         if is_unchanged(delivery):
             delivery.batches = ()
             delivery.understood.append("unchanged since it was imported.")
         return delivery
 
-    with database.scratch() as connection:
-        staged = staging.stage(connection, map(unread_if_unchanged, deliveries))
+    with scratch() as connection:
+        staged = staging.stage(connection, map(recognised, deliveries))
         changed = {number: each for number, each in enumerate(staged) if not is_unchanged(each)}
         with location.holding(folder, "import"), database.transaction(connection, folder):
+            for move in moves:
+                connection.execute("UPDATE sources SET source = ? WHERE source = ?", move)
             artists_before = value(connection, "SELECT count(*) FROM artists")
             joins = _store(connection, changed) if changed else Joins([], [], [])
             return _summary(connection, staged, joins, artists_before)
 
 
-def _stored_digests(folder: Path) -> set[tuple[str, str]]:
+def _stored_digests(folder: Path) -> dict[str, str | None]:
     if not location.stamp(folder):
-        return set()
+        return {}
     with location.holding(folder, "preparing an import"), database.opened(folder) as connection:
-        query = "SELECT source, digest FROM sources WHERE digest IS NOT NULL"
-        return set(connection.execute(query).fetchall())
+        return dict(connection.execute("SELECT source, digest FROM sources ORDER BY 1").fetchall())
+
+
+def _moved_from(delivery: Delivery, digests: dict[str, str | None]) -> str | None:
+    """The path under which a table was imported before it was moved or renamed."""
+    if delivery.kind == "table" and delivery.digest and delivery.source not in digests:
+        for source, digest in digests.items():
+            if digest == delivery.digest and not Path(file_of(source)).exists():
+                return source
+    return None
 
 
 def _store(connection: Connection, deliveries: dict[int, Delivery]) -> Joins:
+    first_new = merging.next_entry(connection)
     with progress.task("Storing", len(deliveries) + 1) as advance:
         for number, delivery in deliveries.items():
             date = delivery.date or datetime.date.today().isoformat()
             merging.merge(connection, number, _record_source(connection, delivery), date)
             advance(1)
         merging.delete_unused_names(connection)
-        return _concerning_staged(connection, resolve(connection))
+        joins = resolve(connection)
+        if merging.delete_corrected_entries(connection, first_new):
+            merging.delete_unused_names(connection)
+            joins = resolve(connection)
+        return _concerning_staged(connection, joins)
 
 
 def _summary(

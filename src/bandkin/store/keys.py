@@ -28,3 +28,12 @@ def key_titles(connection: Connection, titles: str) -> None:
     """Make sure that `title_keys` has every `title` that a query gives."""
     unseen = f"SELECT DISTINCT title FROM ({titles}) ANTI JOIN title_keys USING (title)"
     _remember(connection, "title_keys", unseen, title_key, song_key)
+
+
+def forget_unused(connection: Connection) -> None:
+    """Keep no trace of removed names and titles. Keys that are still needed come back on use."""
+    connection.execute("""
+        DELETE FROM name_keys
+        WHERE name NOT IN (SELECT name FROM names UNION ALL SELECT alias FROM aliases);
+        DELETE FROM title_keys WHERE title NOT IN (SELECT title FROM entries)
+    """)

@@ -6,7 +6,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from bandkin import progress
-from bandkin.errors import CatalogBusyError
+from bandkin.errors import CatalogBusyError, InputError
+from bandkin.files import as_text
 
 _PATIENCE_SECONDS = 600.0
 
@@ -31,11 +32,25 @@ def stamp(folder: Path) -> list[int]:
     return numbers
 
 
+def is_read_only(folder: Path) -> bool:
+    return folder.is_dir() and not os.access(folder, os.W_OK)
+
+
 @contextmanager
 def holding(folder: Path, purpose: str, *, patience: float = _PATIENCE_SECONDS) -> Iterator[None]:
     """Hold the catalogue, waiting up to `patience` seconds for whoever has it."""
     from filelock import FileLock, Timeout
 
+    # DuckDB takes a question mark for the start of an address's query.
+    if "?" in str(folder) or as_text(folder) != str(folder):
+        raise InputError(
+            f'A catalogue\'s path cannot hold "?" or bytes that are no text, as {as_text(folder)} '
+            "does. Name another folder with --catalog."
+        )
+    if is_read_only(folder):
+        # Nothing can be changed through it, so there is nobody to keep out.
+        yield
+        return
     folder.mkdir(parents=True, exist_ok=True)
     lock, holder_file = FileLock(folder / "store.lock"), folder / "store.holder"
 

@@ -3,7 +3,7 @@
 from bandkin.names.ids import ID_SCHEMES
 from bandkin.store import keys
 from bandkin.store.database import Connection, value
-from bandkin.store.schema import ARTIST_FACTS, TRACK_FACTS, TRACK_FIELDS
+from bandkin.store.schema import ARTIST_FACTS, MEAN, TRACK_FACTS, TRACK_FIELDS
 
 _IDS = ", ".join(ID_SCHEMES)
 
@@ -100,7 +100,7 @@ def _add_artist_facts(connection: Connection, delivery: int, date: str) -> None:
         SELECT name_id, attribute, max(value) FROM {staged("attributes")} GROUP BY ALL;
         INSERT INTO tags SELECT name_id, tag, kind, max(weight) FROM {staged("tags")} GROUP BY ALL;
         INSERT INTO artist_features
-        SELECT name_id, feature, avg(value) FROM {staged("artist_features")} GROUP BY ALL;
+        SELECT name_id, feature, {MEAN} FROM {staged("artist_features")} GROUP BY ALL;
         INSERT INTO links
         SELECT name_of.name_id, target.name_id, kind, max(weight) FROM {staged("links", "source")}
         JOIN name_of AS target ON target.ref = fact.target GROUP BY ALL
@@ -118,16 +118,31 @@ def _add_artist_facts(connection: Connection, delivery: int, date: str) -> None:
     """)
 
 
+def next_entry(connection: Connection) -> int:
+    """A number above that of every stored entry."""
+    return value(connection, "SELECT coalesce(max(entry_id) + 1, 0) FROM entries")
+
+
+def _delete_outdated(connection: Connection) -> int:
+    for table in TRACK_FACTS:
+        connection.execute(f"DELETE FROM {table} WHERE entry_id IN (FROM outdated)")
+    return value(connection, "DELETE FROM entries WHERE entry_id IN (FROM outdated)")
+
+
 def _merge_tracks(connection: Connection, delivery: int, source_id: int) -> None:
     if not value(connection, f"SELECT count(*) FROM staged_tracks WHERE delivery = {delivery}"):
         return
     keys.key_titles(connection, "SELECT title FROM staged_tracks")
     keys.key_names(connection, "SELECT name FROM new_names")
-    first_entry = value(connection, "SELECT coalesce(max(entry_id) + 1, 0) FROM entries")
+    first_entry = next_entry(connection)
     keys.key_names(connection, "SELECT first_credit AS name FROM entries WHERE name IS NOT NULL")
     key = "coalesce(audio, uri, concat_ws(chr(31), loose_key, title_key))"
     keyed = "JOIN title_keys USING (title) LEFT JOIN name_keys ON name_keys.name = first_credit"
-    fields = ", ".join(f"arg_min({field}, ref)" for field in (*TRACK_FIELDS, "first_credit"))
+    # Where a track's rows disagree, their order must not decide.
+    fields = ", ".join(
+        f"{'max' if field == 'popularity' else 'min'}({field})"
+        for field in (*TRACK_FIELDS, "first_credit")
+    )
 
     def staged(table: str) -> str:
         return f"staged_{table} AS fact JOIN entry_of ON entry_of.ref = fact.track"
@@ -147,8 +162,7 @@ def _merge_tracks(connection: Connection, delivery: int, source_id: int) -> None
         SELECT entry_id FROM entries {keyed} WHERE source_id = {source_id}
           AND ({key} IN (SELECT key FROM entry_of) OR path IN (SELECT path FROM entry_of))
     """)
-    for table in (*TRACK_FACTS, "entries"):
-        connection.execute(f"DELETE FROM {table} WHERE entry_id IN (FROM outdated)")
+    _delete_outdated(connection)
     connection.execute(f"""
         INSERT INTO entries SELECT entry_id, {source_id}, {fields} FROM entry_of GROUP BY entry_id;
         INSERT INTO credits
@@ -157,7 +171,7 @@ def _merge_tracks(connection: Connection, delivery: int, source_id: int) -> None
         INSERT INTO track_tags
         SELECT entry_id, tag, kind, max(weight) FROM {staged("track_tags")} GROUP BY ALL;
         INSERT INTO track_features
-        SELECT entry_id, feature, avg(value) FROM {staged("track_features")} GROUP BY ALL;
+        SELECT entry_id, feature, {MEAN} FROM {staged("track_features")} GROUP BY ALL;
         INSERT INTO segments
         SELECT entry_id, number, start, fact.seconds, layout, features FROM {staged("segments")}
         WHERE fact.ref IN (
@@ -166,6 +180,21 @@ def _merge_tracks(connection: Connection, delivery: int, source_id: int) -> None
         INSERT INTO layouts FROM staged_layouts EXCEPT FROM layouts;
         INSERT INTO lyrics SELECT DISTINCT entry_id, text FROM {staged("lyrics")}
     """)
+
+
+def delete_corrected_entries(connection: Connection, first_new: int) -> int:
+    """Delete a table's old entries for tracks that it has now given with other ids or guests.
+
+    Only resolving shows that those are the same tracks. Returns how many went.
+    """
+    connection.execute(f"""
+        CREATE OR REPLACE TEMP TABLE outdated AS
+        SELECT entry_id FROM entries JOIN recordings USING (entry_id) JOIN sources USING (source_id)
+        WHERE kind = 'table'
+        QUALIFY entry_id < {first_new}
+            AND max(entry_id) OVER (PARTITION BY source_id, track) >= {first_new}
+    """)
+    return _delete_outdated(connection)
 
 
 def delete_unused_names(connection: Connection) -> None:

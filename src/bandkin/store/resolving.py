@@ -10,7 +10,7 @@ from itertools import product
 import pyarrow as pa
 
 from bandkin.names.credits import may_be_several, split_credit
-from bandkin.names.identity import loose_key, names_nobody
+from bandkin.names.identity import exact_key, loose_key, names_nobody
 from bandkin.names.ids import ID_SCHEMES, NO_ID, parse_id
 from bandkin.names.joining import Joins, Mention, join_mentions
 from bandkin.sources import starter
@@ -94,8 +94,9 @@ def _join_contested(connection: Connection) -> Joins:
 
         CREATE OR REPLACE TEMP TABLE contested AS
         SELECT name FROM spellings WHERE two_ids OR loose_key IN (
-            SELECT loose_key FROM spellings GROUP BY ALL HAVING count(*) > 1)
-        {shared_ids} UNION ({_RULED})
+            SELECT loose_key FROM spellings GROUP BY ALL HAVING count(*) > 1
+            UNION SELECT loose_key FROM name_keys WHERE name IN ({_RULED}))
+        {shared_ids}
     """)
     contested = connection.sql(f"""
         SELECT name, {_IDS},
@@ -125,29 +126,36 @@ def _join_contested(connection: Connection) -> Joins:
 def _ruled_pairs(
     connection: Connection, mentions: list[Mention]
 ) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
-    """The pairs of mentions that the user has joined, and those that the user has parted."""
-    by_name = defaultdict(list)
-    for at, mention in enumerate(mentions):
-        by_name[mention.name].append(at)
+    """The pairs of mentions that the user has joined, and those that the user has parted.
 
-    def picked(name: str, id_: str | None) -> list[int]:
-        if id_ is None:
-            return by_name[name]
-        wanted = parse_id(id_)
-        return [at for at in by_name[name] if wanted in (mentions[at].ids or {None})]
+    Adds a mention for each joined name that no source has, as it may link two that are there.
+    """
+    by_key = defaultdict(list)
+    for at, mention in enumerate(mentions):
+        by_key[exact_key(mention.name)].append(at)
+
+    def picked(name: str, id_: str | None, same: bool) -> list[int]:
+        alike = by_key[exact_key(name)]
+        if same and not alike and id_ is None:
+            alike.append(len(mentions))
+            mentions.append(Mention(name))
+        # A joined name may since have been written in another case.
+        if not same or len({mentions[at].name for at in alike}) > 1:
+            alike = [at for at in alike if mentions[at].name == name]
+        return [at for at in alike if id_ is None or parse_id(id_) in (mentions[at].ids or {None})]
 
     pairs: dict[bool, list[tuple[int, int]]] = {True: [], False: []}
     for same, name, id_, other_name, other_id in connection.execute("FROM rulings").fetchall():
-        pairs[same] += product(picked(name, id_), picked(other_name, other_id))
+        pairs[same] += product(picked(name, id_, same), picked(other_name, other_id, same))
     return pairs[True], pairs[False]
 
 
 def _number_artists(connection: Connection) -> None:
     same_ids = " AND ".join(f"mentions.{id_} IS NOT DISTINCT FROM v.{id_}" for id_ in ID_SCHEMES)
-    # The name to print: the one that the user kept, or listed, or else the most careful spelling.
+    # The name to print: the one that the user last kept, or listed, or the most careful spelling.
     preference = """(
+        -(SELECT coalesce(max(rowid), -1) FROM rulings WHERE same AND name = verdicts.name),
         name IN (SELECT other_name FROM rulings WHERE same),
-        name NOT IN (SELECT name FROM rulings WHERE same),
         standing, name ILIKE '%, the', name = strip_accents(name), -uses,
         name IN (lower(name), upper(name)), strlen(name), name)"""
     connection.execute(f"""
@@ -182,8 +190,8 @@ def _number_tracks(connection: Connection) -> None:
         DELETE FROM recordings;
         INSERT INTO recordings
         WITH described AS (
-            SELECT entry_id, title, audio, turn, title_key, main_artist, credited,
-                coalesce(audio, uri) AS own_id,
+            SELECT entry_id, title, album, popularity, year, audio, turn, title_key, main_artist,
+                credited, coalesce(audio, uri) AS own_id,
                 coalesce(own_id, min(own_id) OVER (PARTITION BY main_artist, title_key), '') AS id
             FROM entries JOIN title_keys USING (title) JOIN sources USING (source_id)
             LEFT JOIN (
@@ -200,7 +208,7 @@ def _number_tracks(connection: Connection) -> None:
             WINDOW track AS (
                 PARTITION BY id, if(id = '', main_artist, 0), if(id = '', title_key, '')
                 ORDER BY own_id IS NULL, if(audio IS NULL, 0, -turn), credited DESC, title,
-                    main_artist, entry_id)
+                    main_artist, popularity DESC, album, year, entry_id)
         )
         SELECT entry_id, dense_rank() OVER (ORDER BY track_artist, track_title, id) - 1, preference
         FROM ranked

@@ -76,7 +76,7 @@ def stage(connection: Connection, deliveries: Iterable[Delivery]) -> list[Delive
 
     def add(batch: Batch, delivery: int, statement: str) -> None:
         for kind, records in batch.items():
-            for column in {"name", "alias", "tag"} & set(records.column_names):
+            for column in {"name", "alias", "tag", "title", "album"} & set(records.column_names):
                 at = records.column_names.index(column)
                 records = records.set_column(at, column, _tidied(records[column]))
             if kind == "segments":

@@ -4,7 +4,7 @@ A fact that several sources give has a row for each; readers aggregate.
 """
 
 from bandkin.store.database import Connection
-from bandkin.store.schema import TRACK_FIELDS
+from bandkin.store.schema import MEAN, TRACK_FIELDS
 
 _ARTIST = "JOIN identities USING (name_id)"
 _TRACK = "JOIN recordings USING (entry_id)"
@@ -14,8 +14,10 @@ _VIEWS = {
     "artist_spellings": f"""
         SELECT artist, spelling FROM identities
         UNION ALL SELECT artist, alias FROM aliases {_ARTIST}
-        UNION ALL SELECT artist, other_name FROM rulings JOIN identities ON spelling = name
-            WHERE same AND other_name NOT IN (SELECT spelling FROM identities)""",
+        UNION ALL SELECT artist, other_name FROM identities JOIN (
+            SELECT name, other_name FROM rulings WHERE same
+            UNION ALL SELECT other_name, name FROM rulings WHERE same
+        ) ON spelling = name WHERE other_name NOT IN (SELECT spelling FROM identities)""",
     "artist_ids": f"""
         SELECT artist, scheme, id FROM (
             UNPIVOT (SELECT artist, mbid, spotify, wikipedia, wikidata FROM names {_ARTIST})
@@ -33,7 +35,7 @@ _VIEWS = {
         JOIN identities AS target ON target.name_id = target_id
         WHERE identities.artist <> target.artist""",
     "features_of_artists": f"""
-        SELECT artist, feature, avg(value) AS value FROM artist_features {_ARTIST} GROUP BY ALL""",
+        SELECT artist, feature, {MEAN} AS value FROM artist_features {_ARTIST} GROUP BY ALL""",
     "tracks": f"""
         SELECT track, {", ".join(f"arg_min({f}, preference) AS {f}" for f in TRACK_FIELDS)}
         FROM entries {_TRACK} GROUP BY track""",
@@ -54,7 +56,7 @@ _VIEWS = {
         UNION ALL
         SELECT tag, true, track, entry_id FROM track_tags {_TRACK} WHERE kind = 'playlist'""",
     "features_of_tracks": f"""
-        SELECT track, feature, avg(value) AS value FROM track_features {_TRACK} GROUP BY ALL""",
+        SELECT track, feature, {MEAN} AS value FROM track_features {_TRACK} GROUP BY ALL""",
     "track_segments": f"""
         SELECT track, number, start, seconds, layout, features FROM segments {_TRACK}
         WHERE (entry_id, layout, coalesce(seconds, 0)) IN (

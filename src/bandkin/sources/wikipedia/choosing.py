@@ -82,8 +82,8 @@ def _read_list(path: Path) -> list[str]:
 
 def _as_title(text: str) -> str:
     """A title, or the address of a page, as MediaWiki spells it."""
-    parsed = parse_id(text, "wikipedia")
-    title = tidy(parsed[1].partition("#")[0]) if parsed else ""
+    parsed = parse_id(text.partition("#")[0], "wikipedia")
+    title = tidy(parsed[1]) if parsed else ""
     return title[:1].upper() + title[1:] if len(title[:1].upper()) == 1 else title
 
 

@@ -8,16 +8,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from bandkin.arrays import Array
-from bandkin.errors import CatalogError, InputError
+from bandkin.errors import InputError
+from bandkin.sources.scratch import Connection, scratch
 from bandkin.sources.wikipedia.dump import Dump
 from bandkin.workers import cores
 
@@ -41,21 +40,11 @@ Keep = Callable[[pa.Table], Any]
 @contextmanager
 def scratch_wiki(dumps: Mapping[str, Dump], cache: Path) -> Iterator[Wiki]:
     cache.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix="wikipedia-", dir=cache) as spill:
-        settings: Any = {
-            "memory_limit": _MEMORY,
-            "threads": min(cores(), _MOST_THREADS),
-            "temp_directory": spill,
-            "preserve_insertion_order": False,
-        }
-        try:
-            with duckdb.connect(config=settings) as db:
-                db.execute("SET enable_progress_bar = false")
-                yield Wiki(dumps, db)
-        except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
-            raise CatalogError(
-                f"There is too little room in {cache} to read the dumps. Free some disk space."
-            ) from error
+    threads = min(cores(), _MOST_THREADS)
+    with scratch(
+        spill_in=cache, memory_limit=_MEMORY, threads=threads, preserve_insertion_order=False
+    ) as db:
+        yield Wiki(dumps, db)
 
 
 class Wiki:
@@ -67,7 +56,7 @@ class Wiki:
     - `mbids(page, mbid)`: the MusicBrainz artists that a page links to
     """
 
-    def __init__(self, dumps: Mapping[str, Dump], db: duckdb.DuckDBPyConnection) -> None:
+    def __init__(self, dumps: Mapping[str, Dump], db: Connection) -> None:
         self.dumps, self.db = dumps, db
         # Links whose target is missing from linktarget.
         self.dangling = 0

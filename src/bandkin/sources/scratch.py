@@ -1,0 +1,34 @@
+"""A throwaway DuckDB in memory. Every connection that bandkin makes starts here."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import duckdb
+
+from bandkin.errors import CatalogError
+
+Connection = duckdb.DuckDBPyConnection
+
+
+@contextmanager
+def scratch(*, spill_in: Path | None = None, **settings: Any) -> Iterator[Connection]:
+    """An empty database, which spills to a temporary folder when memory runs short."""
+    with TemporaryDirectory(prefix="bandkin-", dir=spill_in) as spill:
+        settings |= {"temp_directory": spill, "autoinstall_known_extensions": False}
+        try:
+            with closing(duckdb.connect(config=settings)) as connection:
+                connection.execute("SET enable_progress_bar = false")
+                yield connection
+        except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
+            raise CatalogError(
+                f"There is too little memory, or too little room in {Path(spill).parent}. "
+                "Close other programs, or free some disk space."
+            ) from error
+        except RuntimeError as error:
+            # This is how DuckDB reports Ctrl-C.
+            if str(error) == "Query interrupted":
+                raise KeyboardInterrupt from None
+            raise
