@@ -24,6 +24,7 @@ from bandkin.sources.music.files import files_under, is_audio
 from bandkin.workers import cores
 
 MFCC = 20
+MP3_BIT_RATE = 256_000
 
 
 def librosa_features(samples: Any, *, constant_q: bool) -> list[float]:
@@ -151,7 +152,7 @@ def _as_mp3(folder: Path, songs: Sequence[Path], copies: int) -> list[Path]:
             encoded = folder / f"Artist {number} - Take 0.mp3"
             with av.open(str(path)) as source, av.open(str(encoded), "w") as target:
                 stream = target.add_stream("libmp3lame", 44_100, {"compression_level": "9"})
-                stream.bit_rate = 256_000
+                stream.bit_rate = MP3_BIT_RATE
                 for frame in source.decode(audio=0):
                     target.mux(stream.encode(frame))
             content = encoded.read_bytes()
@@ -162,12 +163,26 @@ def _as_mp3(folder: Path, songs: Sequence[Path], copies: int) -> list[Path]:
     return sorted(folder.iterdir())
 
 
+def _as_clips(folder: Path, mp3s: Sequence[Path], count: int) -> list[Path]:
+    """30-second stretches of constant-rate MP3s, each from another place."""
+    size = 30 * MP3_BIT_RATE // 8
+    contents = [content for path in mp3s if len(content := path.read_bytes()) > 2 * size]
+    _fresh(folder)
+    for number in range(count):
+        start = size * (number + 1) // count
+        clip = contents[number % len(contents)][start : start + size]
+        (folder / f"Artist {number % len(contents)} - Clip {number}.mp3").write_bytes(clip)
+    return sorted(folder.iterdir())
+
+
 def _speed(setup: Setup, songs: Sequence[Path]) -> Iterator[Figure]:
     songs = list(filter(_ffmpeg_reads, songs))
     mp3s = _as_mp3(setup.work / f"sound-mp3-{len(songs)}", songs[::8], 5)
-    for what, files in (("as they are", songs), ("as MP3", mp3s)):
+    clips = _as_clips(setup.work / "sound-clips", mp3s[::5], round(500 * setup.scale))
+    sets = {"songs as they are": songs, "MP3 clips of 30 seconds": clips, "songs as MP3": mp3s}
+    for what, files in sets.items():
         ours = _scan(setup, _linked(setup.work / "sound-files", files)).seconds
-        title = f"Default scan of {len(files)} songs {what}, on {cores()} cores"
+        title = f"Default scan of {len(files)} {what}, on {cores()} cores"
         yield _versus(title, ours, "bliss-audio", _on_all_cores(_bliss, files))
         if files is mp3s:
             hours = ours / len(files) * 1e6 / 3600

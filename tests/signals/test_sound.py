@@ -94,6 +94,8 @@ def test_identifying_against_a_table_uses_its_length_and_the_features_in_common(
     segments(rows, names=[*NAMES, "harmony_mean"], seconds=3)
     path = save(tmp_path / "unknown.wav", song("Spark", 99))
     assert catalog.identify(path, n=1)[0].artist == "Spark"
+    nearly_a_segment = save(path, song("Spark", 99, seconds=2.9))
+    assert catalog.identify(nearly_a_segment, n=1)[0].artist == "Spark"
     with pytest.raises(InputError, match="shorter than one segment of 3 s"):
         catalog.identify(save(path, song(seconds=2)))
 

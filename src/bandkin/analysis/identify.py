@@ -74,7 +74,7 @@ def identify(
     n, method = within_range("n", n, 1), one_of("method", method, METHODS)
     if not paths and text is None:
         raise InputError("There is nothing to identify. Give a file of lyrics or a recording.")
-    given = list(map(os.fspath, paths))
+    given = [os.fspath(path) for path in paths]
 
     def refuse(file: str, error: InputError) -> None:
         """One bad file in a folder does not cost the answers for the others."""

@@ -13,6 +13,7 @@ from bandkin.audio.settings import MFCC_COUNTS, study_names
 from bandkin.errors import MissingDataError
 from bandkin.results import Table
 from bandkin.signals import sound
+from bandkin.signals.rows import unit_rows
 from bandkin.signals.sound_sets import comparable_sets, label, subset
 from bandkin.signals.sound_space import (
     Discographies,
@@ -139,8 +140,7 @@ def _default(trial: _Trial, queries: list[_Query]) -> Iterator[tuple[_Query, Arr
         for query in share:
             centroids = everyone.copy()
             for at, rows in _remaining(trial, query):
-                total = directions[rows].sum(axis=0)
-                centroids[at] = total / max(np.linalg.norm(total), 1e-12)
+                centroids[at] = unit_rows(directions[rows].sum(axis=0, keepdims=True))[0]
             cosines = directions @ directions[query.row]
             cosines[query.hidden] = -np.inf
             yield query, likeness(directions[query.row], cosines, centroids, by_artist)

@@ -10,7 +10,13 @@ import numpy as np
 from bandkin import progress
 from bandkin.analysis.attribution import Attribution
 from bandkin.arrays import Array
-from bandkin.audio.settings import MFCC_COUNTS, Settings, feature_names
+from bandkin.audio.settings import (
+    MFCC_COUNTS,
+    SHORTEST_SEGMENT_SECONDS,
+    TOO_SHORT,
+    Settings,
+    feature_names,
+)
 from bandkin.errors import InputError, MissingDataError
 from bandkin.index.fusion.models import fitted
 from bandkin.index.snapshot import Index
@@ -24,6 +30,8 @@ from bandkin.sources.music.scan import scan
 _MEASURED = feature_names(MFCC_COUNTS[-1])
 # The length of the study's segments, for a table that does not give its own.
 _USUAL_SECONDS = 30.0
+# A "30-second" preview is often a little shorter, and is heard as one segment of this share.
+_NEARLY = 0.9
 
 
 def likeness(direction: Array, cosines: Array, centroids: Array, by_artist: Discographies) -> Array:
@@ -51,7 +59,6 @@ def identify_recordings(
     if sounds.seconds is None:
         progress.note(f"The segments' length is not known; taking it as {_USUAL_SECONDS:g} s.")
 
-    settings = Settings(segment_seconds=sounds.seconds or _USUAL_SECONDS)
     centroids = by_artist.centroids(sounds.directions)
 
     def ranking(file: str, values: Array) -> Iterator[Attribution]:
@@ -70,14 +77,27 @@ def identify_recordings(
             yield Attribution(file, rank, artist, round(float(scores[at]), 4), because)
 
     paths = {file: Path(file).expanduser().absolute() for file in files}
-    with TemporaryDirectory() as scratch, open_cache(Path(scratch), settings) as cache:
-        done = scan(list(paths.values()), cache, settings, None)
-        return {
-            file: InputError(f"{file} cannot be identified ({problem}). Give another file.")
-            if (problem := done.problems.get(path))
-            else list(ranking(file, cache.analysis(done.usable[path].digest).arrays()[1]))
-            for file, path in paths.items()
-        }
+    measured = _measure(list(paths.values()), sounds.seconds or _USUAL_SECONDS)
+    return {
+        file: InputError(f"{file} cannot be identified ({values}). Give another file.")
+        if isinstance(values := measured[path], str)
+        else list(ranking(file, values))
+        for file, path in paths.items()
+    }
+
+
+def _measure(paths: Sequence[Path], seconds: float) -> dict[Path, Array | str]:
+    """The features of each file's segments, or why it has none."""
+    found: dict[Path, Array | str] = {}
+    for length in (seconds, max(_NEARLY * seconds, SHORTEST_SEGMENT_SECONDS)):
+        settings = Settings(segment_seconds=length)
+        with TemporaryDirectory() as scratch, open_cache(Path(scratch), settings) as cache:
+            done = scan(paths, cache, settings, None)
+            for path, facts in done.usable.items():
+                found[path] = cache.analysis(facts.digest).arrays()[1]
+        found = done.problems | found
+        paths = [path for path, problem in done.problems.items() if problem.startswith(TOO_SHORT)]
+    return found
 
 
 def _measurable_model(index: Index) -> sound.SoundModel:

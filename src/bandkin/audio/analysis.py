@@ -9,7 +9,7 @@ import numpy as np
 from bandkin.arrays import Array
 from bandkin.audio.decode import UNDECODABLE, Recording, UnusableAudio
 from bandkin.audio.features import segment_features
-from bandkin.audio.settings import SILENT_RMS, Settings, feature_names
+from bandkin.audio.settings import SILENT_RMS, TOO_SHORT, Settings, feature_names
 
 # Unless the whole is asked for, this share of a recording is analysed, within these bounds. Many
 # short excerpts tell more than a few long ones.
@@ -59,7 +59,7 @@ def analyse(recording: Recording, settings: Settings) -> Analysis:
     if not rows:
         short = 0 < recording.seconds < settings.segment_seconds + 1
         raise UnusableAudio(
-            f"shorter than one segment of {settings.segment_seconds:g} s" if short else UNDECODABLE
+            f"{TOO_SHORT} of {settings.segment_seconds:g} s" if short else UNDECODABLE
         )
     if not audible(rows):
         raise UnusableAudio("silent")

@@ -13,6 +13,7 @@ FRAMES_PER_SECOND = SAMPLE_RATE / HOP
 
 MFCC_COUNTS = range(8, 21)
 SHORTEST_SEGMENT_SECONDS = 0.25
+TOO_SHORT = "shorter than one segment"
 # A segment whose mean level is lower (-80 dB) is silence or dither.
 SILENT_RMS = 1e-4
 

@@ -14,7 +14,7 @@ from itertools import pairwise
 import numpy as np
 
 from bandkin.arrays import Array, Sparse
-from bandkin.signals.rows import unit_rows
+from bandkin.signals.rows import row_numbers, unit_rows
 from bandkin.signals.sound_sets import UNRELIABLE, audible, subset
 from bandkin.store.facts import SegmentSet
 
@@ -78,8 +78,7 @@ class Whitening:
 
     def directions(self, scaled: Array) -> Array:
         """Unit rows. A constant coordinate gives even the very average sound a direction."""
-        rows = np.column_stack((self.apply(scaled), np.ones(len(scaled), np.float32)))
-        return rows / np.linalg.norm(rows, axis=1, keepdims=True)
+        return unit_rows(np.column_stack((self.apply(scaled), np.ones(len(scaled), np.float32))))
 
 
 def runs(labels: Array) -> tuple[Array, Array]:
@@ -164,7 +163,7 @@ class Discographies:
         credited = credits.take(tracks)
         order = np.argsort(credited.indices, kind="stable")
         starts, _ = runs(credited.indices[order])
-        rows = np.repeat(np.arange(len(tracks)), credited.lengths())[order]
+        rows = row_numbers(credited)[order]
         return cls(credited.indices[order][starts], np.append(starts, len(rows)), rows)
 
     def position(self, artist: int) -> int | None:

@@ -132,4 +132,5 @@ def test_a_link_to_a_folder_elsewhere_is_followed(tmp_path, write):
     write("", "drive/a.mp3")
     (tmp_path / "music").mkdir()
     (tmp_path / "music" / "Abba").symlink_to(tmp_path / "drive")
+    (tmp_path / "music" / "A way up").symlink_to(tmp_path)
     assert list(files_under(tmp_path / "music", is_audio)) == [tmp_path / "music/Abba/a.mp3"]

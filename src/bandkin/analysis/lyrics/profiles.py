@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandkin.arrays import Array
+from bandkin.signals.rows import unit_rows
 
 _STYLE_WEIGHT = 0.6
 _SHRINKAGE = 0.5
@@ -17,10 +18,6 @@ _PRIOR_SONGS = 2
 # In standard deviations. A text without line breaks is far out on every measure of lines.
 _WILDEST_STYLE = 3
 _TINY = 1e-6
-
-
-def _unit(rows: Array) -> Array:
-    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), _TINY)
 
 
 def _joined(scores: Array, styles: Array) -> Array:
@@ -44,7 +41,7 @@ class Profiles:
             (scores - self.score_means) / self.score_spread,
             (styles - self.style_means) / self.style_spreads,
         )
-        return _unit(rows @ self.whitening) @ self.directions.T
+        return unit_rows(rows @ self.whitening) @ self.directions.T
 
 
 def fit_profiles(scores: Array, styles: Array, artists: Array) -> tuple[Profiles, Array]:
@@ -64,7 +61,9 @@ def fit_profiles(scores: Array, styles: Array, artists: Array) -> tuple[Profiles
     whitening = axes / np.sqrt(variances + _SHRINKAGE)
 
     rows, sums = rows @ whitening, sums @ whitening
-    likeness = _unit(rows) @ _unit(sums).T
-    likeness[songs, artists] = (_unit(rows) * _unit(sums[artists] - rows)).sum(axis=1)
-    fitted = Profiles(score_means, score_spread, style_means, style_spreads, whitening, _unit(sums))
+    others = unit_rows(sums[artists] - rows)
+    rows, sums = unit_rows(rows), unit_rows(sums)
+    likeness = rows @ sums.T
+    likeness[songs, artists] = np.vecdot(rows, others)
+    fitted = Profiles(score_means, score_spread, style_means, style_spreads, whitening, sums)
     return fitted, likeness

@@ -14,6 +14,7 @@ import numpy as np
 from bandkin import progress
 from bandkin.analysis.lyrics.ngrams import Family, families_of
 from bandkin.arrays import Array, Sparse, offsets_of
+from bandkin.signals.rows import row_numbers
 
 SHARD_SONGS = 6_000
 
@@ -108,7 +109,7 @@ class Ridge:
         shared, rows = self.rare.take(columns), self.rows[columns]
         weights = np.zeros((len(columns), len(artists)), np.float32)
         products = shared.data[:, None] * self.duals[shared.indices[:, None], artists]
-        np.add.at(weights, np.repeat(np.arange(len(columns)), shared.lengths()), products)
+        np.add.at(weights, row_numbers(shared), products)
         weights[rows >= 0] = self.weights[rows[rows >= 0, None], artists]
         return self.vocabulary.keys[columns], values[:, None] * weights
 

@@ -56,9 +56,14 @@ def _habits(text: str) -> list[float]:
 def _count(songs: Corpus) -> _Counts:
     terms, counts = count_terms(songs)
     uses, songs_with = songs.by_artist(counts.scipy()), songs.by_artist(counts.scipy().sign())
-    matrices = map(Sparse.of, (uses, songs_with, distinctiveness(songs_with)))
-    habits = np.array(list(map(_habits, songs.texts)))
-    return _Counts(terms, next(matrices), next(matrices), next(matrices), uses.sum(axis=0), habits)
+    return _Counts(
+        terms,
+        Sparse.of(uses),
+        Sparse.of(songs_with),
+        Sparse.of(distinctiveness(songs_with)),
+        all_uses=uses.sum(axis=0),
+        habits=np.array(list(map(_habits, songs.texts))),
+    )
 
 
 def _mean(values: Array) -> float | None:

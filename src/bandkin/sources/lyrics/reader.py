@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bandkin import progress
 from bandkin.errors import InputError
+from bandkin.names.identity import tidy
 from bandkin.names.lrc import parse_lrc
 from bandkin.names.lyrics import clean
 from bandkin.sources.lyrics.files import (
@@ -115,7 +116,7 @@ def read(path: Path, options: ReadOptions, context: ReadContext) -> Iterator[Del
                 elif not song.artist:
                     skipped["no artist"] += 1
                 else:
-                    artists[song.artist] += 1
+                    artists[tidy(song.artist)] += 1
                     _add(batch, song)
     if not artists:
         raise InputError(

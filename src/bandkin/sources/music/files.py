@@ -33,8 +33,9 @@ def files_under(
     """The wanted files under a folder, in order of name, and then those that links lead to.
 
     Each folder is read once, under its own name if it has one here, as that may be an artist's.
+    A link back to a folder above is not followed.
     """
-    seen, tops = set(), [folder]
+    seen, tops = set(folder.resolve().parents), [folder]
     for top in tops:
         for parent, folders, names in os.walk(top, onerror=unreadable):
             here = Path(parent)
