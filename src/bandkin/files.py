@@ -27,7 +27,7 @@ def expanded(path: str | os.PathLike[str]) -> Path:
         return Path(path)
 
 
-def as_text(path: str | Path) -> str:
+def path_text(path: str | Path) -> str:
     """A path as text that can be stored, with escapes for any bytes that are not UTF-8."""
     return os.fsencode(path).decode(errors="backslashreplace")
 

@@ -53,16 +53,39 @@ def test_an_import_stopped_while_storing_is_whole_or_absent(small, large_file, s
     assert small.similar("Aa")[0].similar == "Bb"
 
 
-def test_a_disk_that_fills_up_changes_nothing(small, large_file):
-    def little_room():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+def import_with_little_room(catalog, file, size):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
-    outcome = subprocess.run(
-        command(small, "import", large_file), preexec_fn=little_room, capture_output=True, text=True
-    )
+    arguments = command(catalog, "import", file)
+    return subprocess.run(arguments, preexec_fn=limit, capture_output=True, text=True)
+
+
+def test_a_disk_that_fills_up_changes_nothing(small, large_file):
+    outcome = import_with_little_room(small, large_file, 200_000)
     assert outcome.returncode == 1
     assert outcome.stderr.startswith("Error:")
     assert artists(small) == ["Aa", "Bb", "Cc"]
+
+
+def test_a_disk_that_fills_up_after_the_commit_is_no_failure(small, write):
+    size = location.store_file(small.folder).stat().st_size
+    assert import_with_little_room(small, write("artist,genres\nDd,ska\n"), size).returncode == 0
+    assert len(location.store_files(small.folder)) == 2
+    assert artists(small) == ["Aa", "Bb", "Cc", "Dd"]
+    small.backup(small.folder / "b.zip")
+    small.restore(small.folder / "b.zip", replace=True)
+    assert artists(small) == ["Aa", "Bb", "Cc", "Dd"]
+
+
+def test_a_first_import_that_is_killed_leaves_nothing_behind(catalog, large_file, write):
+    with subprocess.Popen(command(catalog, "import", large_file)) as process:
+        while not any(catalog.folder.glob(".store*")) and process.poll() is None:
+            time.sleep(0.002)
+        process.kill()
+    catalog.import_(write("artist,genres\nAa,punk\n"))
+    assert len(artists(catalog)) in (1, 20_001)
+    assert not any(catalog.folder.glob(".store*"))
 
 
 def test_a_second_writer_is_told_who_holds_the_catalogue(small):

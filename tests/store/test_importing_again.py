@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from bandkin import Catalog
 from bandkin.errors import InputError
+from bandkin.sources.records import BatchBuilder, Delivery
 
 
 def test_a_touched_file_adds_no_reading(catalog, write):
@@ -103,7 +104,7 @@ def test_sheets_imported_one_by_one_add_up(catalog, tmp_path):
     catalog.import_(file, sheet="Ours")
     catalog.import_(file, sheet="Theirs")
     assert column(catalog, "tags", "tag") == ["punk", "ska"]
-    assert len(catalog.remove("roster.xlsx")) == 2
+    catalog.remove("roster.xlsx")
     assert artists(catalog) == []
 
 
@@ -125,6 +126,18 @@ def test_a_folder_of_tables_is_removed_by_its_path(catalog, write):
     write("artist,genres\nBb,punk\n", "lists/b.csv")
     catalog.import_(folder, write("artist,genres\nCc,punk\n"))
     catalog.remove(folder)
+    assert artists(catalog) == ["Cc"]
+
+
+def test_a_service_is_removed_with_all_its_parts(catalog):
+    def fetched(source, name):
+        batch = BatchBuilder()
+        batch.artist(name, role="listed")
+        return Delivery(source, "service", [batch.build()])
+
+    parts = {"spotify": "Aa", "spotify:playlist:1": "Bb", "genius:1": "Cc"}
+    catalog._store([fetched(*part) for part in parts.items()])
+    catalog.remove("spotify")
     assert artists(catalog) == ["Cc"]
 
 

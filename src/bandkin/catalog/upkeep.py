@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from bandkin import progress
 from bandkin.catalog.base import CatalogBase, PathLike
 from bandkin.errors import InputError
-from bandkin.files import as_text, expanded, file_of
+from bandkin.files import expanded, file_of, path_text
 from bandkin.index import lookup
 from bandkin.names.identity import tidy
 from bandkin.names.ids import NO_ID
@@ -18,6 +18,7 @@ from bandkin.store.summary import SourceCounts
 if TYPE_CHECKING:
     from bandkin.index.snapshot import Index
     from bandkin.store.editing import Pick
+    from bandkin.store.facts import Source
 
 
 class UpkeepMethods(CatalogBase):
@@ -78,16 +79,16 @@ class UpkeepMethods(CatalogBase):
         from bandkin.store import editing
 
         index, text = self._index(), str(what)
-        sources = [source.source for source in index.facts.sources.listed]
-        named = _sources_at(text, sources)
-        if not named and not lookup.matches(index.facts.artists, text):
-            named = _sources_called(text, sources)
-        if named:
-            removed = editing.remove_sources(self.folder, named, dry_run=dry_run)
+        listed = index.facts.sources.listed
+        sources = _sources_at(text, listed)
+        if not sources and not lookup.matches(index.facts.artists, text):
+            sources = _sources_called(text, listed)
+        if sources:
+            removed = editing.remove_sources(self.folder, sources, dry_run=dry_run)
         else:
             handle = index.facts.artists.handle(lookup.find(index, text))
-            removed = [editing.remove_artist(self.folder, handle, dry_run=dry_run)]
-        return Table(SourceCounts, removed, title="This would go:" if dry_run else "Removed:")
+            removed = editing.remove_artist(self.folder, handle, dry_run=dry_run)
+        return Table(SourceCounts, [removed], title="This would go:" if dry_run else "Removed:")
 
     def backup(self, file: PathLike) -> None:
         """Write all that cannot be rebuilt to one zip file."""
@@ -104,24 +105,34 @@ class UpkeepMethods(CatalogBase):
 
 
 def _full(path: str) -> str:
-    return as_text(expanded(path).resolve())
+    return path_text(expanded(path).resolve())
 
 
-def _sources_at(text: str, sources: list[str]) -> list[str]:
-    """The service of this name, or what was imported from this path."""
+def _sources_at(text: str, listed: list[Source]) -> list[str]:
+    """What was imported from this path, or all parts of the service of this name."""
     given = {text, _full(text)}
-    return [source for source in sources if given & {source, file_of(source)}]
+    return [
+        each.source
+        for each in listed
+        if given & {each.source, file_of(each.source)}
+        or (each.kind == "service" and each.source.startswith(f"{text}:"))
+    ]
 
 
-def _sources_called(text: str, sources: list[str]) -> list[str]:
-    """The sources from the one file of this name, or else from the files in this folder."""
-    files = {file_of(source) for source in sources if Path(file_of(source)).name == text}
+def _sources_called(text: str, listed: list[Source]) -> list[str]:
+    """What came from the one file of this name, or else from the tables in this folder."""
+    paths = {each.source: Path(file_of(each.source)) for each in listed}
+    files = {str(path) for path in paths.values() if path.name == text}
     if len(files) > 1:
         raise InputError(f'"{text}" could be {" or ".join(sorted(files))}. Give the full path.')
     if files:
-        return _sources_at(files.pop(), sources)
-    folder = _full(text) if text else None
-    return [source for source in sources if str(Path(source).parent) == folder]
+        return _sources_at(files.pop(), listed)
+    folder = Path(_full(text)) if text else None
+    return [
+        each.source
+        for each in listed
+        if each.kind == "table" and paths[each.source].parent == folder
+    ]
 
 
 def _pick(index: Index, text: str, *, must_exist: bool) -> Pick:

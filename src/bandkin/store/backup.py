@@ -68,6 +68,8 @@ def restore_backup(folder: Path, backup: Path, *, replace: bool) -> Path | None:
                 pass
         except CatalogError as error:
             raise InputError(f"{backup} is damaged, or from a newer bandkin.") from error
+        if location.store_files(Path(work)) != [unpacked]:
+            raise CatalogError(f"There is too little room in {folder} to restore {backup}.")
 
         kept = None
         if store.exists():

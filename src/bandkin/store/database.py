@@ -42,7 +42,7 @@ def _attached(connection: Connection, file: Path, *, writable: bool) -> Iterator
     connection.execute(f"ATTACH {literal(str(file))} AS store (TYPE duckdb, {mode}); USE store")
     yield
     # On a full disk, what was committed stays in the write-ahead log until there is room.
-    with suppress(duckdb.IOException, duckdb.FatalException):
+    with suppress(duckdb.IOException):
         connection.execute("USE memory; DETACH store")
 
 
@@ -87,6 +87,13 @@ def _faults_explained(file: Path) -> Iterator[None]:
         raise CatalogError(f"Cannot use {file}; nothing was changed. {cause}. {remedy}") from error
 
 
+def _delete_leftovers(file: Path) -> None:
+    """Delete what a first import that failed or was killed has written beside the store."""
+    for leftover in file.parent.glob(f".{file.name}.*{ASIDE_SUFFIX}*"):
+        with suppress(OSError):
+            leftover.unlink()
+
+
 @contextmanager
 def transaction(connection: Connection, folder: Path, *, commit: bool = True) -> Iterator[None]:
     """Attach the store, created or migrated as needed, and commit if the body succeeds.
@@ -97,8 +104,8 @@ def transaction(connection: Connection, folder: Path, *, commit: bool = True) ->
     if location.is_read_only(folder):
         raise CatalogError(f"{folder} is read-only. Copy it, and name the copy with --catalog.")
     with _faults_explained(file), ExitStack() as stack:
-        for abandoned in folder.glob(f".{file.name}.*{ASIDE_SUFFIX}*"):
-            abandoned.unlink()
+        _delete_leftovers(file)
+        stack.callback(_delete_leftovers, file)
         version = stored_format(connection, file, verify=True) if file.exists() else 0
         if 0 < version < len(schema.STEPS):
             kept = folder / f"store.format-{version}.duckdb"

@@ -1,6 +1,6 @@
 """Changes that the user makes by hand: settings, rulings on names, and removals."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -106,20 +106,20 @@ def _remove_names(connection: Connection, label: str) -> SourceCounts:
     return SourceCounts(label, {"artists": gone} | {k: n for k, n in counts.items() if n})
 
 
-def remove_sources(folder: Path, sources: Sequence[str], *, dry_run: bool) -> list[SourceCounts]:
+def remove_sources(folder: Path, sources: list[str], *, dry_run: bool) -> SourceCounts:
     with _changing(folder, "remove", dry_run=dry_run) as connection:
-        return [_remove_source(connection, source) for source in sources]
-
-
-def _remove_source(connection: Connection, source: str) -> SourceCounts:
-    gone = value(connection, "DELETE FROM sources WHERE source = ? RETURNING source_id", source)
-    connection.execute(f"""
-        CREATE OR REPLACE TEMP TABLE doomed_names AS
-        SELECT name_id FROM names WHERE source_id = {gone or "NULL"};
-        CREATE OR REPLACE TEMP TABLE doomed_entries AS
-        SELECT entry_id FROM entries WHERE source_id = {gone or "NULL"}
-    """)
-    return _remove_names(connection, source)
+        connection.execute(
+            "CREATE TEMP TABLE doomed_sources AS SELECT source_id FROM sources WHERE source IN ?",
+            [sources],
+        )
+        connection.execute("""
+            DELETE FROM sources WHERE source_id IN (FROM doomed_sources);
+            CREATE TEMP TABLE doomed_names AS
+            SELECT name_id FROM names WHERE source_id IN (FROM doomed_sources);
+            CREATE TEMP TABLE doomed_entries AS
+            SELECT entry_id FROM entries WHERE source_id IN (FROM doomed_sources)
+        """)
+        return _remove_names(connection, ", ".join(sources))
 
 
 def remove_artist(folder: Path, handle: str, *, dry_run: bool) -> SourceCounts:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from bandkin import progress
-from bandkin.files import as_text, file_of
+from bandkin.files import file_of, path_text
 from bandkin.names.joining import Joins
 from bandkin.sources.records import Delivery
 from bandkin.sources.scratch import scratch
@@ -34,7 +34,7 @@ def store_deliveries(folder: Path, deliveries: Iterable[Delivery]) -> ImportSumm
     moves: list[tuple[str, str]] = []
 
     def recognised(delivery: Delivery) -> Delivery:
-        delivery.source = as_text(delivery.source)
+        delivery.source = path_text(delivery.source)
         if earlier := _moved_from(delivery, digests):
             digests[delivery.source] = digests.pop(earlier)
             moves.append((delivery.source, earlier))

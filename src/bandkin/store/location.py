@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bandkin import progress
 from bandkin.errors import CatalogBusyError, InputError
-from bandkin.files import as_text
+from bandkin.files import path_text
 
 _PATIENCE_SECONDS = 600.0
 
@@ -42,10 +42,10 @@ def holding(folder: Path, purpose: str, *, patience: float = _PATIENCE_SECONDS) 
     from filelock import FileLock, Timeout
 
     # DuckDB takes a question mark for the start of an address's query.
-    if "?" in str(folder) or as_text(folder) != str(folder):
+    if "?" in str(folder) or path_text(folder) != str(folder):
         raise InputError(
-            f'A catalogue\'s path cannot hold "?" or bytes that are no text, as {as_text(folder)} '
-            "does. Name another folder with --catalog."
+            f'{path_text(folder)} has a "?", or bytes that are no text, which the path of a '
+            "catalogue cannot. Name another folder with --catalog."
         )
     if is_read_only(folder):
         # Nothing can be changed through it, so there is nobody to keep out.
