@@ -190,8 +190,8 @@ def _number_tracks(connection: Connection) -> None:
         DELETE FROM recordings;
         INSERT INTO recordings
         WITH described AS (
-            SELECT entry_id, title, album, popularity, year, audio, turn, title_key, main_artist,
-                credited, coalesce(audio, uri) AS own_id,
+            SELECT entries.*, turn, title_key, main_artist, credited,
+                coalesce(audio, uri) AS own_id,
                 coalesce(own_id, min(own_id) OVER (PARTITION BY main_artist, title_key), '') AS id
             FROM entries JOIN title_keys USING (title) JOIN sources USING (source_id)
             LEFT JOIN (
@@ -208,7 +208,7 @@ def _number_tracks(connection: Connection) -> None:
             WINDOW track AS (
                 PARTITION BY id, if(id = '', main_artist, 0), if(id = '', title_key, '')
                 ORDER BY own_id IS NULL, if(audio IS NULL, 0, -turn), credited DESC, title,
-                    main_artist, popularity DESC, album, year, entry_id)
+                    main_artist, popularity DESC, album, year, seconds, isrc, entry_id)
         )
         SELECT entry_id, dense_rank() OVER (ORDER BY track_artist, track_title, id) - 1, preference
         FROM ranked
