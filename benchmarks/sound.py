@@ -24,7 +24,6 @@ from bandkin.sources.music.files import files_under, is_audio
 from bandkin.workers import cores
 
 MFCC = 20
-MP3_BIT_RATE = 256_000
 
 
 def librosa_features(samples: Any, *, constant_q: bool) -> list[float]:
@@ -152,7 +151,7 @@ def _as_mp3(folder: Path, songs: Sequence[Path], copies: int) -> list[Path]:
             encoded = folder / f"Artist {number} - Take 0.mp3"
             with av.open(str(path)) as source, av.open(str(encoded), "w") as target:
                 stream = target.add_stream("libmp3lame", 44_100, {"compression_level": "9"})
-                stream.bit_rate = MP3_BIT_RATE
+                stream.bit_rate = 256_000
                 for frame in source.decode(audio=0):
                     target.mux(stream.encode(frame))
             content = encoded.read_bytes()
@@ -164,14 +163,17 @@ def _as_mp3(folder: Path, songs: Sequence[Path], copies: int) -> list[Path]:
 
 
 def _as_clips(folder: Path, mp3s: Sequence[Path], count: int) -> list[Path]:
-    """30-second stretches of constant-rate MP3s, each from another place."""
-    size = 30 * MP3_BIT_RATE // 8
-    contents = [content for path in mp3s if len(content := path.read_bytes()) > 2 * size]
+    """30-second runs of MP3 frames, each from another place."""
+    size, songs = 30 * 44_100 // 1152, []
+    for path in mp3s:
+        with av.open(str(path)) as container:
+            frames = list(map(bytes, container.demux(audio=0)))
+        songs += [frames] if len(frames) > 2 * size else []
     _fresh(folder)
     for number in range(count):
-        start = size * (number + 1) // count
-        clip = contents[number % len(contents)][start : start + size]
-        (folder / f"Artist {number % len(contents)} - Clip {number}.mp3").write_bytes(clip)
+        start = size * number // count
+        clip = b"".join(songs[number % len(songs)][start : start + size])
+        (folder / f"Artist {number % len(songs)} - Clip {number}.mp3").write_bytes(clip)
     return sorted(folder.iterdir())
 
 
