@@ -76,7 +76,7 @@ STEPS = [
 # The tables of facts, by the column that says what they are about.
 ARTIST_FACTS = ("aliases", "attributes", "tags", "metrics", "links", "artist_features")
 TRACK_FACTS = ("credits", "track_tags", "track_features", "segments", "lyrics")
-# The mean of a group's `value`, without the rounding that adding up equal ones would bring.
-MEAN = "if(min(value) = max(value), min(value), avg(value))"
+# The mean of a group's `value`. Twelve digits hide the order in which it was added up.
+MEAN = "if(min(value) = max(value), min(value), printf('%.12g', avg(value))::DOUBLE)"
 # What an entry says of its track.
 TRACK_FIELDS = ("title", "album", "uri", "isrc", "audio", "path", "year", "popularity", "seconds")
