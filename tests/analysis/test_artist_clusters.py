@@ -210,3 +210,13 @@ def test_nothing_to_cluster(catalog, write):
 def test_bad_options(scenes, options):
     with pytest.raises(InputError, match=next(iter(options))):
         scenes.clusters_artists(**options)
+
+
+def test_in_a_small_catalogue_unrelated_genres_are_not_lumped(tmp_path):
+    loners = ["Bop,hard bop,", "Polka,polka,", "Fado 1,fado,", "Fado 2,fado;lisbon song,"]
+    (tmp_path / "a.csv").write_text(lines("artist,genres,followers", *scene_rows(), *loners))
+    catalog = Catalog(tmp_path / "catalog")
+    catalog.import_(tmp_path / "a.csv")
+    cluster = {row.artist: row.cluster for row in catalog.clusters_artists(members=True)}
+    assert cluster["Fado 1"] == cluster["Fado 2"]
+    assert len({cluster["Bop"], cluster["Polka"], cluster["Fado 1"]}) == 3

@@ -144,10 +144,8 @@ def member_table(facts: Facts, clusters: ArtistClusters) -> Table[ArtistMember]:
 
     def rows() -> Iterator[ArtistMember]:
         for cluster in [*range(1, clusters.count + 1), 0]:
-            members, label = (
-                clusters.members(cluster),
-                clusters.labels[cluster] if cluster else None,
-            )
+            members = clusters.members(cluster)
+            label = clusters.label(cluster) if cluster else None
             for artist, step in zip(
                 members.tolist(), clusters.steps[members].tolist(), strict=True
             ):

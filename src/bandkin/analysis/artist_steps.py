@@ -3,7 +3,8 @@
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import block_array, csr_array
+from scipy.sparse.csgraph import connected_components
 
 from bandkin.analysis.artist_recipe import Recipe, Step
 from bandkin.analysis.genre_neighbours import companion_genres, with_neighbours
@@ -35,7 +36,7 @@ _LAST_WORD_WEIGHT = 2.0
 # Weights are raised to this power, or all who have one broad genre would make one huge cluster.
 _FLATTENING = 0.7
 _WORDS_PER_GENRE = 8
-_SMALL_SCENE = 12
+_SMALL_SCENE, _FEW_SCENES = 12, 5
 _VIEW_DIMENSIONS = 48
 _CHUNK_ROWS = 10_000
 
@@ -85,6 +86,12 @@ def _total_fit(rows: Any, labels: Array) -> float:
     return float(np.sqrt(cluster_sums(rows, labels).power(2).sum(axis=1)).sum())
 
 
+def _unrelated_groups(rows: Any) -> int:
+    """The number of groups of rows that share no column with each other."""
+    groups = connected_components(block_array([[None, rows], [rows.T, None]]))[1]
+    return len(np.unique(groups[: rows.shape[0]]))
+
+
 def _by_genres(rows: Any, words: Any, k: int, recipe: Recipe) -> tuple[Array, Array]:
     """Cluster the rows, and then the catch-all by its `words`. Gives labels and the catch-all."""
     labels = _fit(rows, k, recipe)
@@ -103,7 +110,8 @@ def _by_genres(rows: Any, words: Any, k: int, recipe: Recipe) -> tuple[Array, Ar
     slots = max(round(k * apart.sum() / len(labels)), int(apart.any()))
     if recipe.k is None:
         # They tend to be many small scenes with nothing in common, which must not be lumped.
-        slots = max(slots, min(apart.sum() // _SMALL_SCENE, k // 2))
+        scenes = max(apart.sum() // _SMALL_SCENE, _unrelated_groups(odd_words[apart]))
+        slots = max(slots, min(scenes, max(k // 2, _FEW_SCENES)))
     elif (slots := max(free, min(slots, k - 1))) > free:
         fewer = _fit(rows[~odd], k - slots, recipe)
         cost = _total_fit(rows, labels) - _total_fit(rows[~odd], fewer)

@@ -81,15 +81,8 @@ def _chosen_columns(
     if wanted:
         chosen = [one_of("feature", name, present) for name in dict.fromkeys(wanted)]
     else:
-        usual = [
-            name
-            for name in present
-            if (
-                name in (*SOUND_TRAITS, *_TIMBRE)
-                if source == "sound"
-                else name not in _NOT_BY_DEFAULT
-            )
-        ]
+        meant = {*SOUND_TRAITS, *_TIMBRE} if source == "sound" else {*names} - _NOT_BY_DEFAULT
+        usual = [name for name in present if name in meant]
         most = max((counts[name] for name in usual), default=0)
         chosen = [name for name in usual if counts[name] >= most / 2]
     return [names.index(name) for name in chosen]
@@ -112,9 +105,8 @@ def _scaled(values: Array, name: str, scaling: str) -> tuple[Array, Array]:
         deviation = tame.std(dtype=np.float64)
         unit = max((upper - lower if scaling == "robust" else deviation), least) or deviation
         bounds = (-_LARGEST_SCORE, _LARGEST_SCORE)
-    scores = (np.where(np.isnan(values), median, values) - np.float32(origin)) / np.float32(
-        unit or 1
-    )
+    filled = np.where(np.isnan(values), median, values)
+    scores = (filled - np.float32(origin)) / np.float32(unit or 1)
     clipped = np.clip(scores, *bounds)
     return clipped, ~np.isclose(clipped, scores)
 

@@ -94,17 +94,13 @@ class TrackClustering(Table[Any]):
     @property
     def means(self) -> Table[FeatureMeans]:
         """The clusters' means as text, a row per feature."""
-        pairs = list(zip(self.summaries, self.clusters.contrasts, strict=True))
+
+        def shown(cluster: TrackCluster, at: int, name: str) -> str:
+            arrow = _arrow(self.clusters.contrasts[cluster.cluster - 1, at])
+            return f"{cell_text(cluster.means[name])} {arrow}".strip()
+
         rows = (
-            FeatureMeans(
-                name,
-                {
-                    str(
-                        row.cluster
-                    ): f"{cell_text(row.means[name])} {_arrow(contrasts[at])}".strip()
-                    for row, contrasts in pairs
-                },
-            )
+            FeatureMeans(name, {str(row.cluster): shown(row, at, name) for row in self.summaries})
             for at, name in enumerate(self.space.names)
         )
         return Table(FeatureMeans, rows, title="Means, with arrows on the deciding features")

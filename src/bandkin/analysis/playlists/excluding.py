@@ -15,6 +15,7 @@ from bandkin.arrays import Array
 from bandkin.errors import MissingDataError
 from bandkin.index import lookup
 from bandkin.index.snapshot import Index
+from bandkin.signals.rows import row_numbers
 from bandkin.store.facts import Facts
 
 Exclusions = str | os.PathLike[str] | Iterable[str]
@@ -64,8 +65,7 @@ def exclude(index: Index, exclusions: Exclusions, picker: Picker) -> None:
                 picker.bar(track)
             unknown += [] if tracks else [title or name]
     credits = index.facts.tracks.credits
-    entries = np.flatnonzero(np.isin(credits.indices, artists))
-    picker.allowed[np.searchsorted(credits.indptr, entries, side="right") - 1] = False
+    picker.allowed[row_numbers(credits)[np.isin(credits.indices, artists)]] = False
     if unknown:
         progress.note(
             f'{len(unknown):,} to exclude are not in the catalogue, such as "{unknown[0]}".'

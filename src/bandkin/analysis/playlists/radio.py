@@ -11,6 +11,7 @@ from bandkin.index import lookup
 from bandkin.index.fusion.blend import blend_of
 from bandkin.index.snapshot import Index
 from bandkin.names.songs import song_key, title_key
+from bandkin.signals.rows import row_numbers
 from bandkin.store.facts import Tracks
 
 # Similar artists for each place in the list. Those beyond the first few only fill gaps.
@@ -31,7 +32,7 @@ def _best_first(tracks: Tracks, owners: Array, artist: int) -> Iterator[int]:
 def radio(index: Index, artists: Sequence[int], picker: Picker) -> Playlist:
     facts = index.facts
     credits = facts.tracks.credits
-    owners = np.repeat(np.arange(len(credits)), credits.lengths())
+    owners = row_numbers(credits)
     has_tracks = np.zeros(len(facts.artists), bool)
     has_tracks[credits.indices[picker.allowed[owners]]] = True
     wanted = min(_SPARES * picker.n, len(facts.artists))

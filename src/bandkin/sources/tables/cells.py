@@ -122,8 +122,8 @@ def _joined_plain_items(cells: pa.Array) -> pa.Array:
 def split_lists(cells: pa.Array, *, joints: str = "", commas: bool = False) -> pa.Array:
     """Trimmed cells as lists of untrimmed items.
 
-    A cell that is no list in JSON or Python style is split at any of `joints`. If it has none of
-    those, `commas` splits it at commas and spaced slashes.
+    A cell that is no list in JSON or Python style is split at any of `joints`. If it has no
+    semicolon or bar, `commas` also splits it at commas and spaced slashes.
     """
 
     def join_lists(lists: pa.Array) -> pa.Array:
@@ -140,13 +140,13 @@ def split_lists(cells: pa.Array, *, joints: str = "", commas: bool = False) -> p
         return texts
 
     def join_texts(texts: pa.Array) -> pa.Array:
+        if commas:
+            # "Folk, World, & Country" is one genre.
+            whole = matches(texts, "[;|]|, & ")
+            texts = changed(texts, pc.invert(whole), at_commas)
         for joint in joints:
             texts = pc.replace_substring(texts, joint, _JOINT)
-        if not commas:
-            return texts
-        # "Folk, World, & Country" is one genre.
-        whole = matches(texts, f"{_JOINT}|, & ")
-        return changed(texts, pc.invert(whole), at_commas)
+        return texts
 
     listed = is_list(cells)
     cells = changed(changed(cells, listed, join_lists), pc.invert(listed), join_texts)

@@ -58,7 +58,7 @@ def _id_lists(reading: Reading) -> pa.Array | None:
 
 
 def _fitted(cells: pa.Array, counts: pa.Array) -> pa.Array:
-    """Each cell split into as many names as it has ids, or missing if no way of splitting fits."""
+    """Each cell split into its count of names, or missing if no way of splitting fits."""
 
     def fitting(names: pa.Array) -> pa.Array:
         return without(names, pc.not_equal(pc.list_value_length(names), counts))
@@ -79,11 +79,12 @@ def read_credits(reading: Reading, people: People) -> tuple[pa.Array, pa.Array]:
     """Each credit's row of the table and row in `people`, with a track's main artist first."""
     cells = reading.text("artist")
     id_lists = _id_lists(reading)
-    names = (
-        _exportify_lists(reading, cells)
-        if id_lists is None
-        else _fitted(cells, pc.list_value_length(id_lists))
-    )
+    if id_lists is not None:
+        names = _fitted(cells, pc.list_value_length(id_lists))
+    elif reading.has("artist_count"):
+        names = _fitted(cells, reading.number("artist_count"))
+    else:
+        names = _exportify_lists(reading, cells)
     if names is None:
         names = pa.nulls(len(cells), _LISTS)
     divided = names.is_valid()

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from datetime import UTC, date, datetime, timedelta
 
 _TIME = r"(?:[T ,].*)?"
@@ -9,6 +10,12 @@ _YEAR_FIRST = re.compile(rf"(\d{{4}})(?:[-/.年] ?(\d\d?)(?:[-/.月] ?(?:(\d\d?)
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:T.*)?")
 _YEAR_LAST = re.compile(rf"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{{4}}|\d\d){_TIME}")
 _MONTH_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
+MONTH = (
+    "(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+# How spreadsheets show a month: "Jan-24".
+_SHORT_MONTH = re.compile(rf"({MONTH})(?:[-_]| ?['’])(\d\d)")
 _SERIAL = re.compile(r"(\d{5})(?:[.,]\d+)?")
 _UNIX = re.compile(r"(1\d{9})(?:\d{3})?(?:\.\d+)?")
 _YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)")
@@ -48,6 +55,8 @@ def parse_date(text: str, order: str) -> date | None:
         if match := _YEAR_LAST.fullmatch(text):
             day, month = (match[1], match[3]) if order == "dmy" else (match[3], match[1])
             return date(_full_year(match[4]), int(month), int(day))
+        if match := _SHORT_MONTH.fullmatch(text):
+            return _with_month_name(f"{match[1]} {_full_year(match[2])}")
         if match := _MONTH_YEAR.fullmatch(text):
             return date(int(match[2]), int(match[1]), 1)
         if (match := _YEAR_FIRST.fullmatch(text)) and (match[3] or " " not in text):
@@ -57,10 +66,35 @@ def parse_date(text: str, order: str) -> date | None:
         return None
 
 
-def customary_order(texts: list[str]) -> str | None:
-    """Day first if the dates are written with points, as in "01.02.2024": nobody swaps those."""
+def parse_dates(
+    texts: list[str], order: str | None, fail: Callable[[str, str], Exception]
+) -> dict[str, date | None]:
+    """The day of each text, in the one order that fits all. Else raises `fail(text, problem)`."""
+    readings = {
+        tried: {text: parse_date(text, tried) for text in texts}
+        for tried in ([order] if order else ORDERS)
+    }
+    whole = {tried: days for tried, days in readings.items() if all(days.values())}
+    if not whole:
+        best = max(readings.values(), key=lambda days: sum(map(bool, days.values())))
+        raise fail(
+            next(text for text in texts if best[text] is None),
+            "is not a date like the others. Write it as 2024-01-31, check --date-order, "
+            "or leave the column out with --column ignore=HEADER.",
+        )
+    # Nobody swaps the day and the month of "01.02.2024".
     marks = {match[2] for text in texts if (match := _YEAR_LAST.fullmatch(text))}
-    return "dmy" if marks == {"."} else None
+    if marks == {"."} and "dmy" in whole:
+        return whole["dmy"]
+    days, *others = whole.values()
+    for text in texts:
+        if others and days[text] != others[0][text]:
+            raise fail(
+                text,
+                "may have the day or the month first. "
+                "Say which with --date-order dmy or --date-order mdy.",
+            )
+    return days
 
 
 def parse_year(text: str) -> int | None:

@@ -12,7 +12,7 @@ import pyarrow.csv
 from bandkin import limits
 from bandkin.errors import InputError
 from bandkin.sources.options import ReadOptions
-from bandkin.sources.tables.grid import Grid, check_size
+from bandkin.sources.tables.grid import Grid, as_one_cell, check_size
 from bandkin.sources.tables.headers import HEAD_ROWS, Rows, filled, find_header, header_score
 
 _SEPARATORS = ",;\t|"
@@ -70,8 +70,7 @@ def _has_sound_quotes(data: bytes, separator: str) -> bool:
         return True
     end = rf"\x{ord(separator):02x}\r\n"
     cell = rf'(?:"(?:[^"]|"")*"| *(?:[^ "{end}][^{end}]*)?)'
-    offsets = pa.py_buffer(bytes(8) + len(data).to_bytes(8, "little"))
-    whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, pa.py_buffer(data)])
+    whole = as_one_cell(data, pa.large_binary())
     return bool(pc.match_substring_regex(whole, rf"^{cell}(?:[{end}]{cell})*$").true_count)
 
 

@@ -9,7 +9,13 @@ from bandkin import limits
 from bandkin.errors import InputError
 from bandkin.sources.options import ReadOptions
 from bandkin.sources.tables.grid import Grid, cell_text, check_size, column_of
-from bandkin.sources.tables.headers import HEAD_ROWS, find_header, header_score
+from bandkin.sources.tables.headers import (
+    HEAD_ROWS,
+    find_header,
+    header_key,
+    header_score,
+    vocabulary,
+)
 
 
 def _too_deep(file: str) -> InputError:
@@ -64,15 +70,26 @@ def grid_of_rows(rows: Sequence[Sequence[Any]], options: ReadOptions, *, file: s
     )
 
 
+def _counts_genres(header: str, objects: list[Any]) -> bool:
+    """Whether the objects are like {"rock": 100, "indie": 40}, with genres for keys."""
+    return vocabulary().get(header_key(header)) == "genres" and all(
+        type(count) in (int, float) for counts in objects if counts for count in counts.values()
+    )
+
+
+def _is_table(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
 def _flat_columns(records: list[Any], file: str, path: str = "") -> Iterator[tuple[str, list[Any]]]:
     """A column for each key. An inner object gives columns such as "album name"."""
     keys = dict.fromkeys(chain.from_iterable(records))
     check_size(file, len(records), len(keys), limits.TABLE_CELLS)
     for key in keys:
         values = [record.get(key) for record in records]
-        # Spotify writes a count as {"total": 12}.
-        header = path if path and key == "total" else f"{path} {key}".strip()
-        if set(map(type, values)) - {type(None)} == {dict}:
+        # Spotify writes a count as {"total": 12}, and Last.fm a name as {"#text": "Low"}.
+        header = path if path and key in ("total", "#text") else f"{path} {key}".strip()
+        if set(map(type, values)) - {type(None)} == {dict} and not _counts_genres(header, values):
             yield from _flat_columns([value or {} for value in values], file, header)
         else:
             yield header, values
@@ -99,13 +116,15 @@ def _records(document: dict[str, Any], options: ReadOptions) -> list[Any]:
         rows = dict.fromkeys(chain.from_iterable(values))
         if all(row.isdigit() for row in rows):
             return [{key: column.get(row) for key, column in document.items()} for row in rows]
-    tables = [v for v in values if isinstance(v, list) and v and isinstance(v[0], dict)]
-    if tables:
+    if tables := list(filter(_is_table, values)):
         return max(tables, key=len)
     if has_headers and all(isinstance(value, list) for value in values):
         return [list(document), *map(list, zip_longest(*values))]
-    if len(values) == 1 and isinstance(values[0], dict) and "items" in values[0]:
-        return _records(values[0], options)
+    if len(values) == 1 and isinstance(inner := values[0], dict):
+        tables = [key for key, value in inner.items() if _is_table(value)]
+        # One artist's object may hold a list of tags.
+        if "items" in inner or any(vocabulary().get(header_key(key)) != "genres" for key in tables):
+            return _records(inner, options)
     if has_headers:
         return [document]
     if all(isinstance(value, dict) for value in values):

@@ -1,10 +1,12 @@
 """From a file to its grids: unpack it within the limits, and tell its format by its content."""
 
+import codecs
 import io
 import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
@@ -17,7 +19,7 @@ from bandkin.errors import InputError
 from bandkin.sources.options import ReadOptions
 from bandkin.sources.tables.delimited import read_delimited
 from bandkin.sources.tables.documents import read_json
-from bandkin.sources.tables.grid import Grid, check_size
+from bandkin.sources.tables.grid import Grid, as_one_cell, check_size
 from bandkin.sources.tables.kinds import table_suffix
 
 _GZIP, _ZIP, _OLD_EXCEL, _PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
@@ -65,13 +67,9 @@ def _unpacked(path: Path) -> bytes:
 def _utf8(data: bytes, encoding: str | None, origin: str) -> bytes:
     # Nearly every file needs no decoding, and the large ones cannot afford two more copies.
     if encoding is None and b"\0" not in data[:8]:
-        offsets = pa.py_buffer(bytes(8) + len(data).to_bytes(8, "little"))
-        text = pa.Array.from_buffers(pa.large_string(), 1, [None, offsets, pa.py_buffer(data)])
-        try:
-            text.validate(full=True)
-            return data.removeprefix(b"\xef\xbb\xbf")
-        except pa.ArrowInvalid:
-            pass
+        with suppress(pa.ArrowInvalid):
+            as_one_cell(data, pa.large_string()).validate(full=True)
+            return data.removeprefix(codecs.BOM_UTF8)
     from bandkin.sources.text import decode
 
     return decode(data, origin, encoding).encode()

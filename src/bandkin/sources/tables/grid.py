@@ -110,6 +110,12 @@ def check_size(origin: str, rows: int, columns: int, limit: int) -> None:
         )
 
 
+def as_one_cell(data: bytes, kind: pa.DataType) -> pa.Array:
+    """A whole file as the only cell of a `large_binary` or `large_string` array, uncopied."""
+    offsets = pa.py_buffer(bytes(8) + len(data).to_bytes(8, "little"))
+    return pa.Array.from_buffers(kind, 1, [None, offsets, pa.py_buffer(data)])
+
+
 def first(mask: pa.Array) -> int:
     """The position of the first true value."""
     return pc.indices_nonzero(mask)[0].as_py()

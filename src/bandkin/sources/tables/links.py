@@ -8,7 +8,7 @@ from bandkin.sources.records import Batch, table
 from bandkin.sources.tables.grid import matches, without
 from bandkin.sources.tables.people import People, row_ids
 from bandkin.sources.tables.reading import Reading
-from bandkin.sources.tables.tags import keep_weighted, row_kinds
+from bandkin.sources.tables.tags import row_kinds, row_weights
 
 
 def listed_likenesses(reading: Reading, people: People, artists: pa.Array) -> pa.Table:
@@ -30,7 +30,8 @@ def listed_likenesses(reading: Reading, people: People, artists: pa.Array) -> pa
 def read_links(reading: Reading) -> Batch:
     reading.require("source")
     reading.require("target")
-    weights = keep_weighted(reading)
+    weights, counts = row_weights(reading)
+    reading.grid, weights = reading.grid.where(counts), weights.filter(counts)
     people = People()
     ids = row_ids(reading, "source_id", "artist_id", *ID_SCHEMES)
     sources = people.add(reading.text("source"), "named", ids)

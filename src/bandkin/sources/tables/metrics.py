@@ -1,7 +1,10 @@
 """Metrics: a column of numbers for each, or `metric` and `value` columns."""
 
 import re
+from functools import partial
+from pathlib import PurePath
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -9,12 +12,13 @@ from bandkin.errors import InputError
 from bandkin.names.credits import may_be_several
 from bandkin.names.ids import ID_SCHEMES
 from bandkin.names.metrics import is_audience
+from bandkin.sources import starter
 from bandkin.sources.records import table
-from bandkin.sources.tables.cells import is_list, map_distinct
+from bandkin.sources.tables.cells import map_distinct
 from bandkin.sources.tables.features import long_table
 from bandkin.sources.tables.grid import shortened
 from bandkin.sources.tables.headers import snake_case
-from bandkin.sources.tables.people import People
+from bandkin.sources.tables.history import header_dates, row_dates
 from bandkin.sources.tables.reading import Reading
 
 # Numbers that count rows, identify or date something.
@@ -43,7 +47,8 @@ def _metric_columns(reading: Reading) -> dict[str, int]:
         if role.startswith("metric:")
     }
     if "metric" in reading.options.columns:
-        chosen |= {snake_case(grid.header(column)): column for column in reading.roles["metric"]}
+        named = filter(partial(reading.is_numeric, at_all=True), reading.roles["metric"])
+        chosen |= {snake_case(grid.header(column)): column for column in named}
     taken = reading.used | {
         column
         for role, columns in reading.roles.items()
@@ -66,7 +71,7 @@ def _metric_columns(reading: Reading) -> dict[str, int]:
     return found | chosen
 
 
-def artist_metrics_of_tracks(reading: Reading, people: People) -> pa.Table:
+def artist_metrics_of_tracks(reading: Reading, artists: pa.Table, credits: pa.Table) -> pa.Table:
     """Columns such as `artist_followers` in a table of tracks, where a row credits one artist."""
     columns = {
         re.sub("^artists?_", "", name): column
@@ -76,22 +81,19 @@ def artist_metrics_of_tracks(reading: Reading, people: People) -> pa.Table:
     numbers = {name: reading.numbers(at) for name, at in columns.items() if reading.is_numeric(at)}
     if not numbers:
         return table("metrics")
-    names = reading.text("artist")
-    several = map_distinct(names, may_be_several, pa.bool_()).fill_null(True)
-    alone = pc.invert(pc.or_(several, is_list(names)))
-    artists = people.add(names.filter(alone), "named")
+    well_known = set(starter.artist_names())
+    is_one = [
+        role != "credit" or name in well_known or not may_be_several(name)
+        for name, role in zip(artists["name"].to_pylist(), artists["role"].to_pylist(), strict=True)
+    ]
+    rows, credited = credits["track"].to_numpy(), credits["artist"].to_numpy()
+    alone = (np.bincount(rows)[rows] == 1) & np.array(is_one, bool)[credited]
+    reading.skip(
+        "artists' metrics in rows that may credit several", len(reading) - int(alone.sum())
+    )
     reading.understood.append(f"Metrics of artists: {', '.join(numbers)}.")
-    numbers = {name: values.filter(alone) for name, values in numbers.items()}
-    return long_table("metrics", "metric", numbers, artist=artists)
-
-
-def _dates(reading: Reading) -> pa.Array:
-    """A year dates the readings only where artists have a row for each of several."""
-    if reading.has("date"):
-        return reading.dates("date")
-    if reading.key("year") == "year" and len(reading.text("artist").unique()) < len(reading):
-        return reading.dates("year")
-    return pa.nulls(len(reading), pa.date32())
+    numbers = {name: values.take(rows[alone]) for name, values in numbers.items()}
+    return long_table("metrics", "metric", numbers, artist=credited[alone])
 
 
 def _long_metrics(reading: Reading, shared: dict[str, pa.Array]) -> pa.Table:
@@ -102,26 +104,47 @@ def _long_metrics(reading: Reading, shared: dict[str, pa.Array]) -> pa.Table:
     return table("metrics", **shared, metric=names, value=values).filter(whole)
 
 
+def _wide_metrics(
+    reading: Reading, columns: dict[str, int], shared: dict[str, pa.Array]
+) -> pa.Table:
+    history, parts = header_dates(reading, columns.values()), []
+    for header, column in columns.items():
+        name, day = history.get(column, (header, None))
+        dated = shared if day is None else shared | {"date": pa.repeat(day, len(reading))}
+        parts.append(long_table("metrics", "metric", {name: reading.numbers(column)}, **dated))
+    if history:
+        reading.understood.append(f"A date for each of {reading.named(history)}.")
+    return pa.concat_tables(parts)
+
+
+def _full_names(reading: Reading, found: pa.Table, labels: list[str]) -> pa.Array:
+    """Metrics' names after their rows' labels: followers on one platform are not another's."""
+    names = found["metric"].combine_chunks()
+    for role in labels:
+        prefixes = map_distinct(reading.text(role), snake_case).fill_null("").take(found["artist"])
+        names = pc.utf8_trim(
+            pc.binary_join_element_wise(prefixes.combine_chunks(), names, "_"), "_"
+        )
+    # Under headers that are only dates, the sheet's or the file's name says what was measured.
+    title = PurePath(reading.grid.part or reading.grid.file).name.partition(".")[0]
+    unnamed = pc.equal(names, "")
+    return pc.if_else(unnamed, snake_case(title) or "value", names) if unnamed.true_count else names
+
+
 def read_metrics(reading: Reading, artists: pa.Array) -> pa.Table:
     """The table's metrics. Call it last: it takes the columns of numbers that are left."""
-    is_long = reading.has("metric", "value") and not reading.is_numeric(reading.column("metric"))
+    names_metrics = reading.has("metric") and not reading.is_numeric(reading.column("metric"))
+    is_long = names_metrics and reading.has("value")
     columns = {} if is_long else _metric_columns(reading)
     if not (is_long or columns):
         return table("metrics")
     # Until the end, a record has its row in place of its artist.
-    shared = {"artist": pa.arange(0, len(reading)), "date": _dates(reading)}
-    if is_long:
-        found = _long_metrics(reading, shared)
-    else:
-        numbers = {name: reading.numbers(column) for name, column in columns.items()}
-        found = long_table("metrics", "metric", numbers, **shared)
-    rows, names = found["artist"], found["metric"]
-    if reading.has("platform"):
-        # Followers on one platform are not followers on another.
-        prefixes = map_distinct(reading.text("platform"), lambda name: f"{snake_case(name)}_")
-        names = pc.binary_join_element_wise(prefixes.fill_null("").take(rows), names, "")
-    listed = names.unique().to_pylist() if is_long or reading.has("platform") else list(columns)
+    shared = {"artist": pa.arange(0, len(reading)), "date": row_dates(reading)}
+    found = _long_metrics(reading, shared) if is_long else _wide_metrics(reading, columns, shared)
+    labels = ["metric"] * (names_metrics and not is_long)
+    labels += [role for role in ("platform", "territory") if reading.has(role)]
+    names = _full_names(reading, found, labels)
+    listed = names.unique().to_pylist()
     reading.understood.append(f"Metrics: {', '.join(listed[:30])}{', …' * (len(listed) > 30)}.")
-    return table(
-        "metrics", artist=artists.take(rows), metric=names, value=found["value"], date=found["date"]
-    )
+    owners = artists.take(found["artist"])
+    return table("metrics", artist=owners, metric=names, value=found["value"], date=found["date"])

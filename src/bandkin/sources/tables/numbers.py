@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bandkin.sources.tables.cells import NO_VALUE, changed, map_distinct
-from bandkin.sources.tables.grid import matches, without
+from bandkin.sources.tables.grid import first, matches, without
 
 # Each word for a multiple, and its power of ten.
 _MULTIPLES = {
@@ -21,10 +21,13 @@ _MULTIPLES = {
     **dict.fromkeys(["b", "bn", "mrd", "billion", "billions"], 9),
 }
 _UNITS = "%|db|bpm|sec|usd|eur|gbp|[$€£¥]|followers|listeners|fans|plays|streams|views"
+# Around a number may stand the marks of a rank ("#2", "=2", "2nd"), an estimate or a footnote.
 _NUMBER = (
-    r"^(?P<before>'?\(?[-+]?(?:[$€£¥₹] ?)?-?)(?P<digits>[0-9][0-9.,' ]*?|[.,][0-9]+)"
-    rf"(?:e(?P<power>[-+]?[0-9]{{1,3}})| ?m?s| ?(?P<multiple>{'|'.join(_MULTIPLES)})\.?)?"
-    rf"\+? ?(?:{_UNITS})?(?P<after>[-)]?)$"
+    r"^(?:[#=~≈] ?|no\. ?)?(?P<before>'?\(?[-+]?(?:[$€£¥₹] ?)?-?)"
+    r"(?P<digits>[0-9][0-9.,' ]*?|[.,][0-9]+)"
+    r"(?:e(?P<power>[-+]?[0-9]{1,3})| ?m?s|st|nd|rd|th"
+    rf"| ?(?P<multiple>{'|'.join(_MULTIPLES)})\.?)?"
+    rf"\+? ?(?:{_UNITS})?(?P<after>[-)]?)(?: ?\[\w{{1,3}}\]|\*|†)*$"
 )
 _AMBIGUOUS = r"^[-+]?[1-9][0-9]{0,2}\.[0-9]{3}$"
 _PLAIN_SIGNS = str.maketrans("−–—’٫٬", "---'.,")
@@ -93,25 +96,20 @@ class Spellings:
         pointed = self.cells.filter(pc.match_substring(self.cells, "."))[:1_000]
         return len(pointed) == 0 or matches(pointed, _AMBIGUOUS).false_count > 0
 
-    def _first_row(self, distinct: pa.Array) -> int | None:
-        if not distinct.true_count:
-            return None
-        return pc.index(distinct.take(self._coded.indices), True).as_py()
-
-    def proof(self, mark: str) -> int | None:
-        """The first row that is a number only if `mark` is the decimal mark."""
+    def proves(self, mark: str) -> bool:
+        """Whether some cell is a number only if `mark` is the decimal mark."""
         if self._is_plain:
-            row = pc.index(pc.match_substring(self.cells, "."), True).as_py()
-            return row if mark == "." and row >= 0 else None
+            return mark == "." and pc.match_substring(self.cells, ".").true_count > 0
         other = "," if mark == "." else "."
-        return self._first_row(pc.and_not(self._fits[mark], self._fits[other]))
+        return pc.and_not(self._fits[mark], self._fits[other]).true_count > 0
 
     def doubt(self) -> int | None:
         """The first row, such as "1,234", whose value depends on the decimal mark."""
         if self._is_plain:
             return None
         both = pc.and_(self._fits["."], self._fits[","])
-        return self._first_row(pc.and_(both, matches(self._parts["digits"], "[.,]")))
+        doubtful = pc.and_(both, matches(self._parts["digits"], "[.,]"))
+        return first(doubtful.take(self._coded.indices)) if doubtful.true_count else None
 
     def values(self, mark: str) -> pa.Array:
         """The numbers, with `mark` deciding the doubtful ones; missing where there is none."""

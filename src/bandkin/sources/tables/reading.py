@@ -1,7 +1,6 @@
 """One table being read: its columns by role, as text, numbers, dates or lists."""
 
 from collections.abc import Iterable
-from datetime import date
 from functools import partial
 
 import pyarrow as pa
@@ -19,7 +18,7 @@ from bandkin.sources.tables.cells import (
     split_lists,
     tidied,
 )
-from bandkin.sources.tables.grid import Grid, as_text, first, matches, shortened, without
+from bandkin.sources.tables.grid import Grid, as_text, first, matches, shortened
 from bandkin.sources.tables.headers import header_key
 from bandkin.sources.tables.numbers import Spellings, finite
 from bandkin.sources.tables.roles import Layout
@@ -162,7 +161,7 @@ class Reading:
             return self.options.decimal or "."
         text = spellings.cells[row].as_py()
         written = "," if "," in text else "."
-        marks = [mark for mark in ".," if spellings.proof(mark) is not None]
+        marks = [mark for mark in ".," if spellings.proves(mark)]
         if not marks and (small or text[-1] in "kKmMbB%") and written == ".":
             return "."
         if not marks and small:
@@ -184,7 +183,7 @@ class Reading:
             for other, cells in enumerate(self.grid.columns)
             if other != column and cells.type == pa.string() and self.is_numeric(other)
         ]
-        return [mark for mark in ".," if any(other.proof(mark) is not None for other in others)]
+        return [mark for mark in ".," if any(other.proves(mark) for other in others)]
 
     def _customary_marks(self, column: int, written: str) -> list[str]:
         """Commas separate cells where the point marks decimals, and people are counted whole."""
@@ -197,38 +196,3 @@ class Reading:
         if is_count:
             return [","] if separator == ";" else []
         return ["."] if separator == "," else []
-
-    def dates(self, role: str) -> pa.Array:
-        """A role's cells as days. A cell that is no date is an error: it would misdate a fact."""
-        cells = self.plain(role)
-        cells = without(cells, matches(cells, NO_VALUE))
-        texts = cells.drop_null().unique().to_pylist()
-        given = self.options.date_order
-        readings = {
-            order: {text: dates.parse_date(text, order) for text in texts}
-            for order in ([given] if given else dates.ORDERS)
-        }
-
-        def fail(text: str, problem: str) -> Exception:
-            row = pc.index(cells, text).as_py()
-            return self.grid.error(row, self.column(role), f'"{shortened(text)}" {problem}')
-
-        whole = {order: days for order, days in readings.items() if all(days.values())}
-        if not whole:
-            best = max(readings.values(), key=lambda days: sum(map(bool, days.values())))
-            raise fail(
-                next(text for text in texts if best[text] is None),
-                "is not a date like the others. Write it as 2024-01-31, check --date-order, "
-                "or leave the column out with --column ignore=HEADER.",
-            )
-        days: dict[str, date | None] = whole.get(dates.customary_order(texts) or "", {})
-        if not days:
-            days, *others = whole.values()
-            for text in texts:
-                if others and days[text] != others[0][text]:
-                    raise fail(
-                        text,
-                        "may have the day or the month first. "
-                        "Say which with --date-order dmy or --date-order mdy.",
-                    )
-        return map_distinct(cells, days.get, pa.date32())

@@ -17,6 +17,13 @@ _CHOSEN_ONLY = {"feature", "ignore"}
 _INTERNAL = {"name", "text", "id", "similar_list"}
 # Short headers that mean these only among other audio features.
 _ABBREVIATIONS = {"live": "liveness", "val": "valence", "pop": "popularity"}
+# Headers that mean these only in the library that iTunes and Apple Music export.
+_OF_ITUNES = {"time": "seconds", "location": "path"}
+_DAY_OF_READING = re.compile(
+    r"(?:snapshot|report|reporting|chart|scraped?|crawled|fetch(?:ed)?|collect(?:ed|ion)|retrieved"
+    r"|captured?|measured|observ(?:ed|ation)|export(?:ed)?|updated?|stats?)(?:date|at|on|week|month)"
+    r"|date(?:scraped|collected|retrieved|updated|time)|(?:week|month|period)(?:of|start|end)(?:ing)?"
+)
 _NUMBERED_GENRES = re.compile(
     r"(?:primary|secondary|main|first|second|third|other|music|musical|spotify|lastfm|parent)?"
     r"(?:sub)?(?:genre|style)s?\d*|tag\d+"
@@ -100,14 +107,17 @@ def _chosen(grid: Grid, options: ReadOptions) -> Roles:
 def _recognised(keys: dict[int, str]) -> Roles:
     order = {key: rank for rank, key in enumerate(vocabulary())}
     among_features = sum(vocabulary().get(key) in SHARES for key in keys.values()) >= 2
+    by_context = _ABBREVIATIONS if among_features else {}
+    if {"bitrate", "datemodified"} <= set(keys.values()):
+        by_context = by_context | _OF_ITUNES
     roles: Roles = {}
     for column in sorted(keys, key=lambda column: order.get(keys[column], len(order))):
         key = keys[column]
-        role = vocabulary().get(key)
+        role = vocabulary().get(key, by_context.get(key))
         if role is None and _NUMBERED_GENRES.fullmatch(key):
             role = "genres"
-        if role is None and among_features:
-            role = _ABBREVIATIONS.get(key)
+        if role is None and _DAY_OF_READING.fullmatch(key):
+            role = "date"
         if role is not None:
             roles.setdefault(role, []).append(column)
     return roles
@@ -127,14 +137,20 @@ def find_roles(grid: Grid, options: ReadOptions) -> Roles:
     taken = {column for columns in chosen.values() for column in columns}
     keys = {at: header_key(header) for at, header in enumerate(grid.headers) if at not in taken}
     roles = _recognised(keys)
-    # Beside a title, "Track" may be the track's number.
-    if len(titles := roles.get("title", [])) > 1:
-        roles["title"] = [c for c in titles if not _mostly(grid, c, r"[\d/]+")] or titles
-    roles |= chosen
 
     def move(old: str, new: str) -> None:
         if old in roles and new not in roles:
             roles[new] = roles.pop(old)
+
+    # Beside a title, "Track" may be the track's number.
+    if len(titles := roles.get("title", [])) > 1:
+        roles["title"] = [c for c in titles if not _mostly(grid, c, r"[\d/]+")] or titles
+    # Beside an artist, "From" and "To" may be years.
+    has_span = {"source", "target"} <= roles.keys() and {"artist", "name"} & roles.keys()
+    if has_span and _mostly(grid, roles["source"][0], r"(?:.*\D)?(?:19|20)\d\d(?:\D.*)?"):
+        move("source", "start_year")
+        move("target", "end_year")
+    roles |= chosen
 
     if "similar" in roles and "weight" not in roles:
         cells = as_text(grid.columns[roles["similar"][0]][:200])

@@ -8,14 +8,15 @@ import pyarrow.compute as pc
 from bandkin.sources.records import table
 from bandkin.sources.tables.cells import map_distinct
 from bandkin.sources.tables.reading import Reading
+from bandkin.sources.tables.ticks import ticked_genres
 
 
-def keep_weighted(reading: Reading) -> pa.Array:
-    """Leave out the rows whose weight is not above zero, and return the others' weights."""
+def row_weights(reading: Reading) -> tuple[pa.Array, pa.Array]:
+    """Each row's weight, and whether its tag or link counts: one of 0 or less does not."""
     weights = reading.number("weight")
-    positive = pc.greater(weights, 0.0).fill_null(True)
-    reading.keep(positive, "rows whose weight is 0 or less")
-    return weights.filter(positive)
+    counts = pc.greater(weights, 0.0).fill_null(True)
+    reading.skip("rows whose weight is 0 or less", counts.false_count)
+    return weights, counts
 
 
 def row_kinds(reading: Reading) -> pa.Array:
@@ -34,13 +35,18 @@ def listed_genres(reading: Reading, kind: str, owner: str, owners: pa.Array) -> 
         if not reading.is_numeric(column):
             rows, tags = reading.items(column, commas=True)
             parts.append(table(kind, **{owner: owners.take(rows)}, tag=tags))
-    if used := [column for column in columns if column in reading.used]:
+    ticked = ticked_genres(reading)
+    for genre, rows in ticked.values():
+        parts.append(table(kind, **{owner: owners.take(rows)}, tag=pa.repeat(genre, len(rows))))
+    if used := [column for column in [*columns, *ticked] if column in reading.used]:
         reading.understood.append(f"Genres from {reading.named(used)}.")
     return pa.concat_tables(parts)
 
 
-def row_tags(reading: Reading, artists: pa.Array, weights: pa.Array) -> pa.Table:
+def row_tags(reading: Reading, artists: pa.Array) -> pa.Table:
     """A row's tag is taken whole, as a category may hold a comma, unless nothing else is said."""
+    weights, counts = row_weights(reading)
+    reading.skip("rows with no tag", reading.text("tag").null_count)
     bare = not (reading.has("kind") or reading.has("weight"))
     is_list = bare and reading.key("tag") != "tag"
     if reading.has("kind"):
@@ -56,4 +62,4 @@ def row_tags(reading: Reading, artists: pa.Array, weights: pa.Array) -> pa.Table
         tag=tags,
         kind=kinds.take(rows),
         weight=weights.take(rows),
-    )
+    ).filter(pc.and_(counts.take(rows), tags.is_valid()))

@@ -144,7 +144,7 @@ def read_tracks(reading: Reading) -> Batch:
         titles = _titles_for_lyrics(reading.text("artist").fill_null(""), titles, lyrics)
     dated = "date" if reading.key("date") == "date" and reading.kind == "lyrics" else "year"
     batch = {
-        "metrics": artist_metrics_of_tracks(reading, people),
+        "metrics": artist_metrics_of_tracks(reading, people.table(), credits),
         "artists": people.table(),
         "credits": credits,
         "tracks": table(

@@ -87,6 +87,18 @@ def _bare_names(grid: Grid) -> Grid:
     return grid
 
 
+def _with_titles_apart(grid: Grid) -> Grid:
+    """Charts such as kworb's have "Artist - Title" in one column."""
+    headers = list(grid.headers or [])
+    for at, header in enumerate(headers):
+        if header_key(header) == header_key("Artist and Title"):
+            columns = list(grid.columns)
+            parts = pc.extract_regex(as_text(columns[at]), "^(?P<artist>.*?) [-–] (?P<title>.*)$")
+            headers[at : at + 1], columns[at : at + 1] = ["Artist", "Title"], parts.flatten()
+            return replace(grid, headers=headers, columns=columns)
+    return grid
+
+
 def trimmed(grid: Grid) -> Grid:
     grid = _without_footer(grid)
     if grid.headers is None:
@@ -94,4 +106,4 @@ def trimmed(grid: Grid) -> Grid:
     if len(filled(grid.headers)) < 2:
         return grid
     grid = _with_one_header_row(grid, grid.headers)
-    return _without_repeated_headers(grid, grid.headers or [])
+    return _with_titles_apart(_without_repeated_headers(grid, grid.headers or []))
