@@ -12,7 +12,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -74,6 +74,19 @@ def run_tasks(
 
 
 def _call(function: Callable[..., Result], shared: tuple[Any, ...], item: Any) -> Result:
+    return function(item, *shared)
+
+
+@cache
+def _keep_to_one_thread() -> None:
+    from threadpoolctl import threadpool_limits
+
+    threadpool_limits(1)
+
+
+def _call_on_cluster(function: Callable[..., Result], shared: tuple[Any, ...], item: Any) -> Result:
+    # As in a local worker. Threads would also round sums differently, and so change the results.
+    _keep_to_one_thread()
     return function(item, *shared)
 
 
@@ -224,7 +237,7 @@ def _on_cluster(
                 # Workers may join or leave at any time.
                 wanted = _TASKS_AHEAD * max(1, sum(client.nthreads().values()))
                 for item in islice(inputs, max(0, wanted - len(running))):
-                    future = client.submit(_call, function, common, item, pure=False)
+                    future = client.submit(_call_on_cluster, function, common, item, pure=False)
                     running[future] = item
                     finished.add(future)
                 if not running:

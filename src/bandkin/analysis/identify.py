@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 
 from bandkin import progress
 from bandkin.analysis.attribution import Attribution
@@ -11,6 +10,7 @@ from bandkin.analysis.lyrics.identify import identify_texts
 from bandkin.analysis.lyrics.judges import METHODS
 from bandkin.analysis.options import one_of, within_range
 from bandkin.errors import InputError
+from bandkin.files import expanded
 from bandkin.index.snapshot import Index
 from bandkin.results import Table
 from bandkin.sources.lyrics.files import check_length, is_lyric_file, read_song
@@ -26,7 +26,7 @@ _Refuse = Callable[[str, InputError], None]
 
 def _files(given: str) -> list[str]:
     """A file as it was given, or the recordings in a folder, or if it has none its lyric files."""
-    path = Path(given).expanduser()
+    path = expanded(given)
     if given == STANDARD_INPUT or (path.exists() and not path.is_dir()):
         return [given]
     if not given or not path.exists():
@@ -44,7 +44,7 @@ def _files(given: str) -> list[str]:
 
 
 def _inputs(files: list[str], encoding: str | None, refuse: _Refuse) -> Iterator[_Input]:
-    paths = {file: Path(file).expanduser() for file in files if file != STANDARD_INPUT}
+    paths = {file: expanded(file) for file in files if file != STANDARD_INPUT}
     tables = {file for file, path in paths.items() if not is_audio(path) and holds_many(path)}
     for file in files:
         try:

@@ -1,8 +1,10 @@
 """Checks on the options of a query, worded alike everywhere."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from bandkin.errors import InputError
+
+Names = str | Iterable[str]
 
 
 def one_of(what: str, given: str, choices: Collection[str]) -> str:
@@ -18,3 +20,8 @@ def within_range(option: str, given: int, least: int, most: int | None = None) -
         span = f"of at least {least}" if most is None else f"from {least} to {most:,}"
         raise InputError(f"{option} cannot be {given}. Give a whole number {span}.")
     return int(given)
+
+
+def each(names: Names | None) -> list[str]:
+    """One name, several or none, as a list."""
+    return [names] if isinstance(names, str) else list(names or ())

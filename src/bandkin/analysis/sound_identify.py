@@ -18,6 +18,7 @@ from bandkin.audio.settings import (
     feature_names,
 )
 from bandkin.errors import InputError, MissingDataError
+from bandkin.files import expanded
 from bandkin.index.fusion.models import fitted
 from bandkin.index.snapshot import Index
 from bandkin.signals import sound
@@ -76,7 +77,7 @@ def identify_recordings(
             artist = index.facts.artists.names[by_artist.artists[at]]
             yield Attribution(file, rank, artist, round(float(scores[at]), 4), because)
 
-    paths = {file: Path(file).expanduser().absolute() for file in files}
+    paths = {file: expanded(file).absolute() for file in files}
     measured = _measure(list(paths.values()), sounds.seconds or _USUAL_SECONDS)
     return {
         file: InputError(f"{file} cannot be identified ({values}). Give another file.")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from bandkin import progress
 from bandkin.errors import InputError
+from bandkin.files import expanded
 from bandkin.index import lookup
 from bandkin.index.refresh import IndexKeeper
 from bandkin.store import location
@@ -37,7 +38,7 @@ class CatalogBase:
             import platformdirs
 
             path = platformdirs.user_data_path("bandkin")
-        self.folder = Path(path).expanduser().absolute()
+        self.folder = expanded(path).absolute()
         if self.folder.is_file():
             raise InputError(
                 f"{self.folder} is a file, but a catalogue is a folder. Name a folder."

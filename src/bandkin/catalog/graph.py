@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from bandkin import progress
 from bandkin.catalog.base import ArtistList, CatalogBase, PathLike
 from bandkin.errors import InputError
+from bandkin.files import expanded
 from bandkin.index import lookup
 from bandkin.results import Table
 
@@ -48,7 +48,7 @@ class GraphMethods(CatalogBase):
             artists = np.arange(len(index.facts.artists))
         elif not len(artists := self._artists_in(index, among)):
             raise InputError("The list names no artist of the catalogue. Check it with `search`.")
-        return all_pairs(index, artists, Path(output).expanduser(), scheduler=scheduler)
+        return all_pairs(index, artists, expanded(output), scheduler=scheduler)
 
     def embeddings(self, *, method: str | None = None) -> Embeddings:
         """A unit vector for each artist, such that similar artists have a high cosine.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from bandkin.analysis.options import each
 from bandkin.catalog.base import CatalogBase, PathLike
 from bandkin.index import lookup
 
@@ -52,5 +53,5 @@ class LyricsMethods(CatalogBase):
         """
         from bandkin.analysis.lyrics.evaluation import evaluate_lyrics
 
-        wanted = [methods] if isinstance(methods, str) else list(methods)
+        wanted = each(methods)
         return evaluate_lyrics(self._index(), wanted, by_album=by_album, grid=grid)

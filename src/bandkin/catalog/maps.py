@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from bandkin import progress
+from bandkin.analysis.options import each
 from bandkin.catalog.base import ArtistList, CatalogBase
 from bandkin.errors import InputError
 from bandkin.index import lookup
@@ -39,7 +40,7 @@ class MapsMethods(CatalogBase):
         from bandkin.analysis.maps.options import MapOptions
         from bandkin.analysis.maps.table import Map
 
-        chosen = [signals] if isinstance(signals, str) else sorted(set(signals or ()))
+        chosen = sorted(set(each(signals)))
         options = MapOptions(of, tuple(chosen), method, dimensions, n, whiten)
         index = self._index()
         listed = None if among is None else self._artists_in(index, among)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bandkin import progress
+from bandkin.analysis.options import each
 from bandkin.catalog.base import CatalogBase, PathLike
 from bandkin.errors import InputError
 
@@ -45,7 +46,7 @@ class PlaylistsMethods(CatalogBase):
         from bandkin.analysis.playlists import excluding, m3u, making
         from bandkin.analysis.playlists.picking import Picker
 
-        names = [artists] if isinstance(artists, str) else list(artists)
+        names = each(artists)
         if bool(tracks) + bool(names) + (cluster is not None) != 1:
             raise InputError("Start a playlist from one thing: tracks, --artist or --cluster.")
         if to is not None and len(tracks) != 1:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from bandkin.catalog.base import PathLike
@@ -12,7 +11,7 @@ from bandkin.catalog.genres import GenresMethods
 from bandkin.catalog.maps import MapsMethods
 from bandkin.catalog.similarity import SimilarityMethods
 from bandkin.errors import InputError, MissingDataError
-from bandkin.files import replacing
+from bandkin.files import expanded, replacing
 from bandkin.index import lookup
 
 if TYPE_CHECKING:
@@ -60,7 +59,7 @@ class ReportsMethods(BrowsingMethods, SimilarityMethods, GenresMethods, MapsMeth
         from bandkin.analysis.maps.neighbourhood import MOST_NAMES
         from bandkin.charts.report import report_page
 
-        path = None if output is None else Path(output).expanduser()
+        path = None if output is None else expanded(output)
         if path and (path.is_dir() or not path.parent.is_dir()):
             raise InputError(f"Cannot write {path}. Name a file in a folder that exists.")
         profile = self.profile(artist)

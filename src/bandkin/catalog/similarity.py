@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bandkin import progress
+from bandkin.analysis.options import Names, each, within_range
 from bandkin.catalog.base import ArtistList, CatalogBase, PathLike
 from bandkin.errors import InputError
 from bandkin.index import lookup
@@ -18,17 +19,6 @@ if TYPE_CHECKING:
     from bandkin.analysis.similarity.evaluation import Quality, Truth
     from bandkin.analysis.similarity.similar import Neighbour
     from bandkin.index.fusion.parts import Blend
-
-Names = str | Iterable[str]
-
-
-def _each(names: Names | None) -> list[str]:
-    return [names] if isinstance(names, str) else list(names or ())
-
-
-def _check_length(n: int) -> None:
-    if n < 1:
-        raise InputError(f"-n is {n}. Ask for at least 1 artist.")
 
 
 class SimilarityMethods(CatalogBase):
@@ -59,8 +49,8 @@ class SimilarityMethods(CatalogBase):
         from bandkin.analysis.similarity import filters, similar
         from bandkin.index.fusion.blend import blend_of
 
-        _check_length(n)
-        names = [name for given in artists for name in _each(given)]
+        within_range("-n", n, 1)
+        names = [name for given in artists for name in each(given)]
         if all and (names or unlike):
             raise InputError("--all makes a list for every artist. Leave out the names, or --all.")
         if not all and not names:
@@ -68,18 +58,18 @@ class SimilarityMethods(CatalogBase):
         index = self._index()
         like, away = (
             list(dict.fromkeys(lookup.find(index, name) for name in given))
-            for given in (names, _each(unlike))
+            for given in (names, each(unlike))
         )
         allowed = filters.allowed_artists(
             index.facts,
             among=None if among is None else self._artists_in(index, among),
             exclude=None if exclude is None else self._artists_in(index, exclude),
-            tags=_each(tags),
-            without_tags=_each(without_tags),
+            tags=each(tags),
+            without_tags=each(without_tags),
             minimum=minimum or {},
             maximum=maximum or {},
         )
-        blend = blend_of(index, signals=_each(signals), weights=weights, method=method)
+        blend = blend_of(index, signals=each(signals), weights=weights, method=method)
         if all:
             return similar.similar_to_each(blend, n=n, allowed=allowed)
         return similar.similar(blend, like, away, n=n, allowed=allowed)
@@ -98,7 +88,7 @@ class SimilarityMethods(CatalogBase):
 
         index = self._index()
         pair = lookup.find(index, first), lookup.find(index, second)
-        return compare(blend_of(index, signals=_each(signals), weights=weights), *pair)
+        return compare(blend_of(index, signals=each(signals), weights=weights), *pair)
 
     def evaluate_similar(
         self,
@@ -122,7 +112,7 @@ class SimilarityMethods(CatalogBase):
         from bandkin.index.fusion.blend import blend_of
         from bandkin.index.fusion.models import method_names
 
-        _check_length(n)
+        within_range("-n", n, 1)
         index = self._index()
         origin = "the pairs"
         if isinstance(truth, str | os.PathLike):
@@ -131,15 +121,15 @@ class SimilarityMethods(CatalogBase):
             origin, truth = str(truth), read_pairs(Path(truth))
         candidates = None if among is None else self._artists_in(index, among)
         known = evaluation.resolve_truth(index.facts.artists, truth, candidates, origin)
-        if methods := _each(methods):
+        if methods := each(methods):
             if tune:
                 raise InputError("A link method has no weights. Leave out --tune, or --method.")
             blends = {
-                name: blend_of(index, signals=_each(signals), weights=weights, method=name)
+                name: blend_of(index, signals=each(signals), weights=weights, method=name)
                 for name in (method_names() if "all" in methods else methods)
             }
         else:
-            fusion = blend_of(index, signals=_each(signals), weights=weights)
+            fusion = blend_of(index, signals=each(signals), weights=weights)
             similar.require_evidence(fusion)
             blends = {"fusion": fusion}
             blends |= {name: blend_of(index, signals=[name]) for name in fusion.weights}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from bandkin.analysis.options import each
 from bandkin.catalog.base import CatalogBase
 
 if TYPE_CHECKING:
@@ -21,5 +22,5 @@ class SoundMethods(CatalogBase):
         """
         from bandkin.analysis.sound_evaluation import evaluate_sound
 
-        wanted = [methods] if isinstance(methods, str) else list(methods)
+        wanted = each(methods)
         return evaluate_sound(self._index().facts, wanted)

@@ -1,22 +1,17 @@
 """The starter catalogue, built on first use in the user's cache folder."""
 
-import os
 import zlib
 from pathlib import Path
 
+from bandkin.files import user_cache
 from bandkin.sources import starter
 from bandkin.store import location, schema
 
 
 def starter_catalog() -> Path:
     """The folder of a catalogue that holds the starter and nothing else."""
-    cache = os.environ.get("BANDKIN_CACHE")
-    if not cache:
-        import platformdirs
-
-        cache = platformdirs.user_cache_dir("bandkin")
     content = zlib.crc32(b"".join(path.read_bytes() for path in starter.FILES))
-    folder = Path(cache, f"starter-{len(schema.STEPS)}-{content:08x}")
+    folder = user_cache() / f"starter-{len(schema.STEPS)}-{content:08x}"
     if not location.stamp(folder):
         from bandkin.sources.dispatch import read_path
         from bandkin.sources.options import ReadContext, ReadOptions

@@ -5,12 +5,12 @@ import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from bandkin.arrays import Array
 from bandkin.errors import InputError
+from bandkin.files import expanded
 from bandkin.index import lookup
 from bandkin.index.snapshot import Index
 from bandkin.names.credits import split_credit
@@ -83,7 +83,7 @@ def _readings(text: str) -> Iterator[tuple[str, str]]:
 def _addressed(index: Index, text: str) -> list[int]:
     """The tracks that have this Spotify address or this file."""
     tracks, keys = index.facts.tracks, _keys(index)
-    path = Path(os.path.expanduser(text.replace("\0", "")))  # noqa: PTH111
+    path = expanded(text.replace("\0", ""))
     for wanted, texts, checksums in (
         (track_uri(text), tracks.uris, keys.uris),
         (str(path.absolute()), tracks.paths, keys.paths),
