@@ -36,7 +36,7 @@ def test_percent_cells_read_as_the_same_table_saved_as_text(read):
         [],
         [None, "artist", "change", "energy"],
         [None, "A", 0.07, 0.45],
-        [None, "B", 12, 0.01],
+        [None, "B", 12, "0.01"],
     ]
     formats = {"C2": "0%", "C3": "0.0%", "C4": '0"%"', "D3": "0%", "D4": "0.00%", "Z9": "0%"}
     book = read(workbook(rows, formats=formats), "book.xlsx")

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 from xml.etree.ElementTree import ParseError
@@ -45,8 +46,9 @@ def _as_shown(
     for row, column in percents:
         if row in down and column in across:
             cells, at = rows[row - down.start], column - across.start
-            if type(cells[at]) in (int, float):
-                cells[at] = float(f"{100 * cells[at]:.15g}")
+            # A number that was pasted as text counts too.
+            with suppress(ValueError):
+                cells[at] = float(f"{100 * float(cell_text(cells[at])):.15g}")
     for (top, left), (bottom, right) in merges:
         # A cell that is merged with its neighbour is a title, and one in the header is no fact.
         if left == right and left in across and top in down:
