@@ -200,3 +200,8 @@ def test_an_object_of_tags_and_their_counts_gives_tags(read):
 def test_a_matrix_of_artists_is_not_taken_for_metrics(read):
     with pytest.raises(InputError, match="a row for each pair"):
         read("artist,A,B,C\nA,0,1,0\nB,1,0,2\nC,0,2,0\n")
+
+
+def test_yes_and_no_are_no_wikipedia_titles(read):
+    table = read("artist,Wikipedia\nA,yes\nB,Yes\nC,no\nD,N/A\n")
+    assert table.rows("artists", "wikipedia") == [None] * 4

@@ -17,6 +17,8 @@ from bandkin.sources.tables.grid import Grid, as_text, cell_text, matches, witho
 # What exporters and spreadsheets write for nothing. "NA" and "None" could be somebody's name.
 _NO_NAME = r"^(?:[-–—]+|[Nn]/[Aa]|#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)|undefined)$"
 NO_VALUE = rf"{_NO_NAME}|(?i:^(?:n\.?a\.?|nan|null|none|nil|unknown|\?+|\.+|\\N|<na>)$)"
+# What people tick a box with, and what they leave it open with.
+YES, NO = r"(?i:^(?:1(\.0)?|true|yes|y|x|✓|✔)$)", r"(?i:^(?:0(\.0)?|false|no|n)$)"
 
 _CONTROL = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f]")
 _PROBE_ROWS = 50_000
@@ -85,6 +87,11 @@ def tidied(cells: pa.Array) -> pa.Array:
     """Trimmed cells as they are stored: composed, on one line, without control characters."""
     untidy = matches(cells, r"[^ -~¡-¬®-ſЁ-џぁ-ゖァ-ー一-鿿가-힣]|  ")
     return changed(cells, untidy, lambda some: map_distinct(some, one_line))
+
+
+def is_ticks(cells: pa.Array) -> bool:
+    """Whether a column says only yes or no."""
+    return 0 < matches(cells, f"{YES}|{NO}").true_count == len(cells) - cells.null_count
 
 
 def is_list(cells: pa.Array) -> pa.Array:

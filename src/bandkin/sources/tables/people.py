@@ -8,7 +8,14 @@ import pyarrow.compute as pc
 
 from bandkin.names.ids import ID_SCHEMES, parse_id
 from bandkin.sources.records import table
-from bandkin.sources.tables.cells import NO_VALUE, changed, is_repetitive, map_distinct, plain_text
+from bandkin.sources.tables.cells import (
+    NO_VALUE,
+    changed,
+    is_repetitive,
+    is_ticks,
+    map_distinct,
+    plain_text,
+)
 from bandkin.sources.tables.grid import matches, without
 from bandkin.sources.tables.reading import Reading
 
@@ -34,7 +41,8 @@ def parse_ids(cells: pa.Array, scheme: str | None = None) -> Ids:
         return {}
     if scheme == "wikipedia":
         cells = without(cells, matches(cells, NO_VALUE))
-        return {scheme: map_distinct(cells, partial(value, scheme))}
+        # The column may only say who has a page.
+        return {} if is_ticks(cells) else {scheme: map_distinct(cells, partial(value, scheme))}
     ids = {}
     written_out = matches(cells, _MAY_BE_ID)
     for name in [scheme] if scheme else ID_SCHEMES:

@@ -5,11 +5,10 @@ import re
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bandkin.sources.tables.cells import plain_text
+from bandkin.sources.tables.cells import YES, is_ticks, plain_text
 from bandkin.sources.tables.grid import matches
 from bandkin.sources.tables.reading import Reading
 
-_YES, _NO = r"1(\.0)?|true|yes|y|x|✓|✔", r"0(\.0)?|false|no|n"
 _SAID_TO_BE_GENRE = re.compile(r"(?:genre|style|tag)s?[\W_]+(?!\d+$)(.+)", re.IGNORECASE)
 _FAMILY = re.compile(
     r"\b(?:rock|pop|jazz|metal|punk|folk|blues|soul|funk|rap|hip.?hop|r&b|rnb|country|classical"
@@ -37,9 +36,8 @@ def ticked_genres(reading: Reading) -> dict[int, tuple[str, pa.Array]]:
     found = {}
     for column, genre in _genre_columns(reading.grid.headers or []).items():
         cells = plain_text(reading.grid, column)
-        ticks = matches(cells, f"(?i)^({_YES}|{_NO})$").true_count
-        if column not in settled and 0 < ticks == len(cells) - cells.null_count:
-            found[column] = genre, pc.indices_nonzero(matches(cells, f"(?i)^({_YES})$"))
+        if column not in settled and is_ticks(cells):
+            found[column] = genre, pc.indices_nonzero(matches(cells, YES))
     if len(found) < 2:
         return {}
     reading.used.update(found)
