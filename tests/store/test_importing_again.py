@@ -236,3 +236,8 @@ def test_importing_twice_or_shuffled_or_exported_gives_the_same_catalogue(given_
 
         once.import_(*saved(work / "c", given_tables))
         assert everything(once) == expected
+
+
+def test_of_two_rows_for_one_day_the_better_value_is_kept(catalog, write):
+    catalog.import_(write("artist,chart_rank,streams\nAa,2,900\nAa,40,100\n"))
+    assert column(catalog, "metrics", "metric", "value") == [("chart_rank", 2), ("streams", 900)]

@@ -1,6 +1,7 @@
 """Putting one source's staged records in place of what it said before about the same things."""
 
 from bandkin.names.ids import ID_SCHEMES
+from bandkin.names.metrics import lower_is_better
 from bandkin.store import keys
 from bandkin.store.database import Connection, value
 from bandkin.store.schema import ARTIST_FACTS, MEAN, TRACK_FACTS, TRACK_FIELDS
@@ -92,8 +93,8 @@ def _add_artist_facts(connection: Connection, delivery: int, date: str) -> None:
         return f"""staged_{table} AS fact JOIN name_of
             ON name_of.ref = fact.{column} AND fact.delivery = {delivery}"""
 
-    # A source that gives a fact twice means it once. Of two values, the larger is kept, as the
-    # order of rows must not matter.
+    # A source that gives a fact twice means it once. Of two values, the larger is kept (of two
+    # ranks, the better), as the order of rows must not matter.
     connection.execute(f"""
         INSERT INTO aliases SELECT DISTINCT name_id, alias FROM {staged("aliases")};
         INSERT INTO attributes
@@ -105,11 +106,13 @@ def _add_artist_facts(connection: Connection, delivery: int, date: str) -> None:
         SELECT name_of.name_id, target.name_id, kind, max(weight) FROM {staged("links", "source")}
         JOIN name_of AS target ON target.ref = fact.target GROUP BY ALL
     """)
+    metrics = connection.execute("SELECT DISTINCT metric FROM staged_metrics").fetchall()
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE readings AS
-        SELECT name_id, metric, coalesce(date, ?::DATE) AS date, max(value) AS value
-        FROM {staged("metrics")} GROUP BY 1, 2, 3""",
-        [date],
+        SELECT name_id, metric, coalesce(date, ?::DATE) AS date,
+            if(list_contains(?::TEXT[], metric), min(value), max(value)) AS value
+        FROM {staged("metrics")} GROUP BY name_id, metric, 3""",
+        [date, [metric for (metric,) in metrics if lower_is_better(metric)]],
     )
     connection.execute("""
         DELETE FROM metrics USING (SELECT DISTINCT name_id, date FROM readings) AS restated

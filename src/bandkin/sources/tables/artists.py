@@ -130,7 +130,7 @@ def _note_repeats(reading: Reading) -> None:
     if len(repeated) and not (reading.has("platform") or reading.has("metric")):
         reading.understood.append(
             f'Some names have several rows, such as "{repeated[0]}" ({len(repeated):,} in all). '
-            "Each is one artist, with the largest value of each metric. An id column parts "
+            "Each is one artist, with the best value of each metric. An id column parts "
             "namesakes, and a date column keeps a history."
         )
 
