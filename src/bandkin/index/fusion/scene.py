@@ -14,15 +14,16 @@ import numpy as np
 from bandkin.arrays import Array
 from bandkin.index.fusion.products import on_grid
 from bandkin.signals.contract import Fitted, View
-from bandkin.signals.rows import of_everyone, unit_rows
+from bandkin.signals.rows import of_everyone, row_numbers, unit_rows
 
 _WEIGHT = 0.24
-# Dimensions grow with the root of the number of artists, until there are this many numbers in all.
-_CELLS = 50_000_000
-_FEWEST_DIMENSIONS, _MOST_DIMENSIONS = 64, 256
-_ITERATIONS, _SPARE_DIMENSIONS = 5, 16
-# Each dimension counts by this further power of its singular value: the broad ones are surer.
-_EMPHASIS = 0.25
+# Dimensions fade out linearly, the later the more artists there are, so that no one rank decides.
+_FADE_PER_ROOT, _SHORTEST_FADE, _LONGEST_FADE = 4, 96, 512
+# This share of them is kept, or less if there would be over this many numbers in all.
+_KEPT_SHARE, _CELLS, _FEWEST_DIMENSIONS = 0.75, 50_000_000, 64
+_ITERATIONS = 4
+# Without links to smooth over, each dimension counts by this further power of its singular value.
+_EMPHASIS = 0.6
 # A row that keeps less than this share of its length is outside the embedding: mostly noise.
 _LEAST_KEPT = 0.05
 # How far artists move towards their connections, step by step. Tags place an artist well already.
@@ -44,11 +45,11 @@ def _principal_axes(rows: Any, dimensions: int) -> Array:
     if rows.shape[0] < rows.shape[1]:
         # The work goes into orthonormalising, so it is done on the shorter side.
         return _orthonormal(rows.T @ _principal_axes(rows.T, dimensions))
-    shape = (rows.shape[1], dimensions + _SPARE_DIMENSIONS)
+    shape = (rows.shape[1], dimensions)
     axes = np.random.default_rng(0).standard_normal(shape, np.float32)
     for _ in range(_ITERATIONS):
         axes = _orthonormal(rows.T @ (rows @ axes))
-    return np.ascontiguousarray(axes[:, :dimensions])
+    return axes
 
 
 def _by_trust(view: View, rows: Any) -> Any:
@@ -57,6 +58,14 @@ def _by_trust(view: View, rows: Any) -> Any:
     return type(rows)(
         (view.scene_weight * trust * rows.data, rows.indices, rows.indptr), rows.shape
     )
+
+
+def _to_others(links: Any) -> Any:
+    """Rows of connections without the artist itself, so that the little-linked move further."""
+    others = links.copy()
+    others.data[others.indices == row_numbers(others)] = 0
+    others.eliminate_zeros()
+    return unit_rows(others)
 
 
 def embed(views: Sequence[View], count: int) -> Fitted:
@@ -74,18 +83,21 @@ def embed(views: Sequence[View], count: int) -> Fitted:
     if not joined.nnz:
         return Fitted([])
     placed = int(np.count_nonzero(lengths))
-    dimensions = min(_MOST_DIMENSIONS, 2 * math.isqrt(placed), _CELLS // placed)
-    dimensions = max(_FEWEST_DIMENSIONS, dimensions)
+    fade = min(_LONGEST_FADE, max(_SHORTEST_FADE, _FADE_PER_ROOT * math.isqrt(placed)))
+    dimensions = max(_FEWEST_DIMENSIONS, min(int(_KEPT_SHARE * fade), _CELLS // placed))
     places = joined @ _principal_axes(joined, dimensions)
     places[np.sqrt(np.einsum("ij,ij->i", places, places)) < _LEAST_KEPT * lengths] = 0
-    places *= np.einsum("ij,ij->j", places, places) ** (_EMPHASIS / 2)
+    if not any(view.connects for view in views):
+        places *= np.einsum("ij,ij->j", places, places) ** (_EMPHASIS / 2)
+    places *= 1 - np.arange(places.shape[1], dtype=np.float32) / fade
     unit_rows(places)
     counts = np.zeros(count, np.float32)
+    has_tags = not all(view.connects for view in views)
     for view, rows in zip(views, blocks, strict=True):
         counts[view.members] += np.diff(rows.indptr)[view.members] - view.connects
         if view.connects:
-            linked = rows[view.members]
-            for step in _STEPS_WITH_TAGS if len(views) > 1 else _STEPS_WITHOUT:
+            linked = (rows if has_tags else _to_others(rows))[view.members]
+            for step in _STEPS_WITH_TAGS if has_tags else _STEPS_WITHOUT:
                 places[view.members] = unit_rows(places[view.members] + step * (linked @ places))
     members = np.flatnonzero(places.any(axis=1))
     if not len(members):
