@@ -193,7 +193,7 @@ def _speed(setup: Setup, songs: Sequence[Path]) -> Iterator[Figure]:
                 f"{hours * cores():,.0f} core-hours; {hours * cores() / 64:.1f} h on 64 cores",
             )
 
-    some = songs[::5]
+    some = songs[::2]
     folder = _linked(setup.work / "sound-files", some)
     # The study's pipeline is not charged for its imports or its compiling.
     librosa_features(librosa.load(some[0], duration=3)[0], constant_q=True)

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from bandkin.names.ids import ID_SCHEMES
-from bandkin.results import Tabular
+from bandkin.results import FORMULA_START, Tabular
 from bandkin.store import database, location, views
 from bandkin.store.database import Connection, literal, quoted, value
 from bandkin.store.resolving import WRITTEN_ID
@@ -17,6 +18,9 @@ from bandkin.store.schema import TRACK_FIELDS
 if TYPE_CHECKING:
     import pandas as pd
 
+_BATCH_ROWS = 65_536
+# From here on, a float need not be the whole number that it looks like.
+_LARGEST_WHOLE = 1e15
 _MAIN_ARTIST = "LEFT JOIN (FROM track_artists WHERE credit = 1) USING (track)"
 _NAMED = "LEFT JOIN (SELECT artist, name, id FROM named) USING (artist)"
 
@@ -32,11 +36,19 @@ class Export(Tabular):
         return self.arrow.column_names
 
     def cells(self) -> Iterator[tuple[Any, ...]]:
-        for batch in self.arrow.to_batches(65_536):
+        for batch in self.arrow.to_batches(_BATCH_ROWS):
             yield from zip(*map(_plain, batch.columns), strict=True)
 
     def __len__(self) -> int:
         return len(self.arrow)
+
+    def write_csv(self, stream: TextIO) -> None:
+        """As for any result, but a column at a time: exports run to millions of rows."""
+        Tabular.write_csv(Export(self.arrow.slice(0, 0)), stream)
+        for batch in self.arrow.to_batches(_BATCH_ROWS):
+            cells = map(_csv_cells, batch.columns)
+            lines = pc.binary_join_element_wise(*cells, ",", null_handling="replace")
+            stream.writelines(f"{line}\n" for line in lines.to_pylist())
 
     def to_pandas(self) -> "pd.DataFrame":
         return self.arrow.to_pandas()
@@ -49,8 +61,28 @@ def _plain(column: pa.Array) -> list[Any]:
         column = column.cast(pa.string()).cast(pa.float64())
     cells = column.to_pylist()
     if pa.types.is_floating(column.type):
-        return [int(c) if c is not None and c.is_integer() and abs(c) < 1e15 else c for c in cells]
+        return [
+            int(cell) if whole else cell
+            for cell, whole in zip(cells, _is_whole(column).to_pylist(), strict=True)
+        ]
     return cells
+
+
+def _is_whole(column: pa.Array) -> pa.Array:
+    return pc.and_(pc.equal(pc.floor(column), column), pc.less(pc.abs(column), _LARGEST_WHOLE))
+
+
+def _csv_cells(column: pa.Array) -> pa.Array:
+    text = column.cast(pa.string())
+    if pa.types.is_floating(column.type):
+        return pc.if_else(
+            _is_whole(column), column.cast(pa.int64(), safe=False).cast(pa.string()), text
+        )
+    if pa.types.is_integer(column.type):
+        return text
+    text = pc.replace_substring_regex(text, f"^({FORMULA_START})", r"'\1", max_replacements=1)
+    in_quotes = pc.binary_join_element_wise('"', pc.replace_substring(text, '"', '""'), '"', "")
+    return pc.if_else(pc.match_substring_regex(text, '[",\r\n]'), in_quotes, text)
 
 
 def _spread(connection: Connection, view: str, owner: str, name: str, taken: set[str]) -> str:
