@@ -188,3 +188,8 @@ def test_a_query_loads_no_heavy_library(planted):
     )
     loaded = subprocess.check_output([sys.executable, "-c", script, planted.folder], text=True)
     assert loaded.split() == []
+
+
+def test_compare_shows_only_kinds_of_tag_that_were_imported(catalog, write):
+    catalog.import_(write("artist,genres\nAa,indie folk\nBb,folk rock\nCc,indie rock\n"))
+    assert [row.aspect for row in catalog.compare("Aa", "Bb")] == ["overall", "genre tags"]

@@ -14,6 +14,7 @@ from bandkin.index.snapshot import Index
 from bandkin.results import Table
 from bandkin.signals import prominence
 from bandkin.signals.registry import SIGNALS
+from bandkin.signals.tags import GENRE_WORDS
 from bandkin.store.facts import Facts
 
 _SHOWN = 5
@@ -74,7 +75,7 @@ def _build(index: Index, recipe: Recipe) -> ArtistClusters:
     facts = index.facts
     signals = [] if recipe.plain else SIGNALS
     views = [view for name in signals for view in fusion.fitted(index, name).views]
-    others = [view for view in views if view.name not in ("genre", "genre word")]
+    others = [view for view in views if view.name not in ("genre", GENRE_WORDS)]
     labels, steps, genres = place(facts, others, recipe)
     labels[labels >= 0] = largest_first(labels[labels >= 0])
 

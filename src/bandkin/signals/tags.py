@@ -36,10 +36,11 @@ class _Kind:
     unless: int = 2
 
 
-_WORDS = "genre word"
+# A kind that is derived from the genres, not imported.
+GENRE_WORDS = "genre word"
 _KINDS = {
     "genre": _Kind(0.2, 1.25, 0.5, "shared genre{s} {tags}", 3),
-    _WORDS: _Kind(0.06, 0.3, 1.0, 'genres with "{tags}" in their names', 1, unless=1),
+    GENRE_WORDS: _Kind(0.06, 0.3, 1.0, 'genres with "{tags}" in their names', 1, unless=1),
     "category": _Kind(0.05, 1.2, 1.0, "both in {tags}", 1),
     "mention": _Kind(0.06, 2.0, 1.0, "both pages mention {tags}", 2, unless=1),
     "playlist": _Kind(0.06, 1.5, 1.0, "both on {tags}", 1),
@@ -127,7 +128,7 @@ def _all_tags(facts: Facts) -> dict[str, tuple[Any, Texts]]:
     if len(facts.tracks.playlist_names) >= _FEWEST_PLAYLISTS:
         found.setdefault("playlist", (_playlist_tags(facts), facts.tracks.playlist_names))
     if "genre" in found and np.count_nonzero(np.diff(found["genre"][0].indptr)) < _FEW_ARTISTS:
-        found.setdefault(_WORDS, _genre_words(*found["genre"]))
+        found.setdefault(GENRE_WORDS, _genre_words(*found["genre"]))
     order = sorted(found, key=lambda kind: (kind != "genre", kind == "mention", kind))
     return {kind: found[kind] for kind in order if found[kind][0].nnz}
 

@@ -81,6 +81,8 @@ def _tag_rows(index: Index, pair: Array) -> Iterator[Aspect]:
     model = fitted(index, "tags")
     shared = tags.shared_tags(model, pair[:1], pair[1:], _NAMED)
     for view, labels, telling in zip(model.views, model.labels, model.telling, strict=True):
+        if view.name == tags.GENRE_WORDS:
+            continue
         first, second = (
             ", ".join(labels[at] for at in row) or None for row in _own_columns(view, pair, telling)
         )
