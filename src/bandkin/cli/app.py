@@ -124,7 +124,7 @@ def _options(
 def main(arguments: list[str] | None = None) -> None:
     """Run a command and exit. A user's mistake ends in one message, not in a traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace", write_through=False)
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         with progress.listening(TerminalListener()):
             app(arguments, prog_name="bandkin")

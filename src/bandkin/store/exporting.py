@@ -48,7 +48,7 @@ class Export(Tabular):
         for batch in self.arrow.to_batches(_BATCH_ROWS):
             cells = map(_csv_cells, batch.columns)
             lines = pc.binary_join_element_wise(*cells, ",", null_handling="replace")
-            stream.writelines(f"{line}\n" for line in lines.to_pylist())
+            stream.write("\n".join([*lines.to_pylist(), ""]))
 
     def to_pandas(self) -> "pd.DataFrame":
         return self.arrow.to_pandas()
