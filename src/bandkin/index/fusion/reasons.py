@@ -14,8 +14,8 @@ _LEAST_SHARE = 0.08
 _PAIRS_AT_ONCE = 10_000
 
 _INDIRECT = {
-    "tags": "in the same scene, by way of related tags",
-    "links": "close in the network of links",
+    "tags": "alike only by way of related tags",
+    "links": "alike only by way of the network of links",
 }
 
 
