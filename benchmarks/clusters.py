@@ -2,14 +2,13 @@
 
 import shutil
 import statistics
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from big_catalog import ARTISTS, write_tables
-from harness import Figure, Setup, run, timed, timed_command
+from harness import Figure, Setup, imported, run, timed, timed_command
 from scipy.sparse import csr_array
 from sklearn.cluster import KMeans as PeerKMeans
 from sklearn.preprocessing import StandardScaler, minmax_scale
@@ -26,13 +25,6 @@ from bandkin.names.genres import genre_key, genre_words
 _K = 64
 _SEEDS = range(3)
 _ROOTS_WORDS = {"folk", "country", "singersongwriter", "americana", "bluegrass"}
-
-
-def _fresh(folder: Path, paths: Iterable[Path]) -> Catalog:
-    shutil.rmtree(folder, ignore_errors=True)
-    catalog = Catalog(folder)
-    catalog.import_(*paths)
-    return catalog
 
 
 def _genre_rows(catalog: Catalog) -> csr_array:
@@ -59,7 +51,7 @@ def _lift(clusters: pd.Series, truth: pd.DataFrame) -> float:
 def _quality(setup: Setup) -> Iterator[Figure]:
     folder = setup.data / "musicians"
     others = [folder / name for name in ("artists.csv", "links.csv.gz", "features.csv")]
-    catalog = _fresh(setup.work / "clusters-musicians", [*others, folder / "tags.csv.gz"])
+    catalog = imported(setup.work / "clusters-musicians", *others, folder / "tags.csv.gz")
     clusters = _clusters(catalog)
     yield Figure("Musicians placed in a cluster", f"{clusters.count():,} of {len(clusters):,}")
     yield Figure("Largest cluster", f"{clusters.value_counts().max() / len(clusters):.1%}")
@@ -92,7 +84,7 @@ def _quality(setup: Setup) -> Iterator[Figure]:
     hidden = genres.sample(frac=0.1, random_state=0)
     path = setup.work / "clusters-hidden-tags.csv"
     tags[~(is_genre & tags.artist.isin(hidden.index))].to_csv(path, index=False)
-    catalog = _fresh(setup.work / "clusters-hidden", [*others, path])
+    catalog = imported(setup.work / "clusters-hidden", *others, path)
     for k in (None, _K):
         top = {
             row.cluster: set(map(genre_key, row.genres)) for row in catalog.clusters_artists(k=k)
@@ -117,7 +109,7 @@ def _inertia(rows: Array, labels: Array) -> float:
 
 def _tracks(setup: Setup) -> Iterator[Figure]:
     paths = [setup.data / "tracks" / "spotify-songs.csv.gz"]
-    result = _fresh(setup.work / "clusters-tracks", paths).clusters_tracks(k=5, scaling="minmax")
+    result = imported(setup.work / "clusters-tracks", *paths).clusters_tracks(k=5, scaling="minmax")
     values = result.space.values
     rows = minmax_scale(values)
     ours = _inertia(rows, result.clusters.of_rows)

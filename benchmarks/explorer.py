@@ -1,41 +1,23 @@
 """Maps against scikit-learn and umap-learn, and the explorer's API at scale and under load."""
 
-import re
 import shutil
-import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from threading import Event
 
-import httpx
 import numpy as np
 import pandas as pd
 from big_catalog import ARTISTS, write_tables
-from harness import Figure, Setup, run, timed, timed_command
+from harness import Figure, Setup, run, served, timed, timed_command
 
 from bandkin.analysis.projection.placing import place
 
 _LAYOUT_POINTS = 5_000
 _QUERIES = 300
 _CLIENTS = 20
-
-
-@contextmanager
-def _served(catalog: Path) -> Iterator[httpx.Client]:
-    command = [sys.executable, "-m", "bandkin", "--catalog", str(catalog), "serve", "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            assert server.stderr
-            [address] = re.findall(r"http://\S+", server.stderr.readline())
-            with httpx.Client(base_url=f"{address}api", timeout=600, trust_env=False) as client:
-                yield client
-        finally:
-            server.terminate()
 
 
 def _layouts(setup: Setup) -> Iterator[Figure]:
@@ -99,7 +81,7 @@ def _under_load(setup: Setup) -> Iterator[Figure]:
                 replies.append((reply.is_success, reply.elapsed.total_seconds()))
         return replies
 
-    with _served(catalog) as client, ThreadPoolExecutor(_CLIENTS) as pool:
+    with served(catalog) as client, ThreadPoolExecutor(_CLIENTS) as pool:
         seen = pool.map(browse, range(_CLIENTS))
         try:
             timed_command(catalog, "import", data / "links.csv.gz", data / "features.csv")
@@ -134,7 +116,7 @@ def _latencies(catalog: Path, tags: Path, count: int) -> Iterator[Figure]:
     typed[::2] = [
         text[: len(text) // 2] + text[len(text) // 2 + 1 :] or text for text in typed[::2]
     ]
-    with _served(catalog) as client:
+    with served(catalog) as client:
         for route, parameter, texts in ("search", "text", typed), ("similar", "artist", names):
             replies = [client.get(route, params={parameter: text}) for text in texts]
             seconds = [reply.raise_for_status().elapsed.total_seconds() for reply in replies]

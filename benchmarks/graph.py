@@ -1,6 +1,5 @@
 """The link graph: importing Wikipedia's dumps, all-pairs distances and the link methods."""
 
-import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-from harness import Figure, Setup, run, timed, timed_command, timed_process
+from harness import Figure, Setup, fresh, run, timed, timed_command, timed_process
 from wiki_dumps import Planted, distinct_pairs, plant, skewed
 
 from bandkin import Catalog
@@ -20,13 +19,8 @@ from bandkin.signals.link_methods import METHODS
 _IGRAPH_SOURCES = 200
 
 
-def _fresh(folder: Path) -> Path:
-    shutil.rmtree(folder, ignore_errors=True)
-    return folder
-
-
 def methods(setup: Setup) -> Iterator[Figure]:
-    data, catalog = setup.data / "musicians", Catalog(_fresh(setup.work / "link-methods"))
+    data, catalog = setup.data / "musicians", Catalog(fresh(setup.work / "link-methods"))
     catalog.import_(data / "artists.csv", data / "links.csv.gz")
     truths = [data / f"truth-{name}.csv" for name in ("allmusic", "colisten")]
     for method in (None, *METHODS):
@@ -60,7 +54,7 @@ def dumps(setup: Setup) -> Iterator[Figure]:
     # A process's peak memory starts from its parent's, so the dumps are planted in another one.
     timed_process(sys.executable, Path(__file__).with_name("wiki_dumps.py"), folder, links)
     unpacking = timed_process("sh", "-c", 'gzip -dc "$@" >/dev/null', "-", *folder.glob("*.gz"))
-    catalog = _fresh(setup.work / "wiki-catalog")
+    catalog = fresh(setup.work / "wiki-catalog")
     ours = timed_command(catalog, "import", folder)
     yield Figure(
         f"Import of dumps with {links:,} links",
@@ -84,7 +78,7 @@ def distances(setup: Setup) -> Iterator[Figure]:
     pyarrow.csv.write_csv(
         pa.table({"source": names.take(pairs[:, 0]), "target": names.take(pairs[:, 1])}), table
     )
-    catalog = _fresh(setup.work / "graph-catalog")
+    catalog = fresh(setup.work / "graph-catalog")
     timed_command(catalog, "import", table)
     timed_command(catalog, "path", names[0], names[1])
     size = f"{count:,} artists and {len(pairs):,} links"

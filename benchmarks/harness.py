@@ -1,14 +1,21 @@
 """What the benchmarks share: their arguments, a stopwatch, and how a figure is reported."""
 
 import argparse
+import re
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import httpx
+
+from bandkin import Catalog
 
 
 @dataclass(frozen=True)
@@ -77,6 +84,34 @@ def timed_process(*arguments: object) -> Timing:
 def timed_command(catalog: Path, *arguments: object) -> Timing:
     """Time a `bandkin` command."""
     return timed_process(sys.executable, "-m", "bandkin", "--catalog", catalog, *arguments)
+
+
+def fresh(folder: Path) -> Path:
+    """The folder, emptied."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    return folder
+
+
+def imported(folder: Path, *paths: Path) -> Catalog:
+    """A new catalogue of these files."""
+    catalog = Catalog(fresh(folder))
+    catalog.import_(*paths)
+    return catalog
+
+
+@contextmanager
+def served(catalog: Path) -> Iterator[httpx.Client]:
+    """A client of the API of a running `bandkin serve`."""
+    command = [sys.executable, "-m", "bandkin", "--catalog", str(catalog), "serve", "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stderr
+            [address] = re.findall(r"http://\S+", server.stderr.readline())
+            with httpx.Client(base_url=f"{address}api", timeout=600, trust_env=False) as client:
+                yield client
+        finally:
+            server.terminate()
 
 
 def read_setup() -> Setup:

@@ -2,7 +2,6 @@
 
 import io
 import json
-import shutil
 import statistics
 import sys
 from collections.abc import Iterator
@@ -11,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from big_catalog import ARTISTS, write_tables
-from harness import Figure, Setup, run, timed, timed_command, timed_process
+from harness import Figure, Setup, fresh, imported, run, timed, timed_command, timed_process
 
 from bandkin import Catalog
 
@@ -22,17 +21,6 @@ _REPEATS = 11
 
 def _read(source: Path | io.StringIO) -> pd.DataFrame:
     return pd.read_csv(source, keep_default_na=False, dtype=str)
-
-
-def _fresh(folder: Path) -> Path:
-    shutil.rmtree(folder, ignore_errors=True)
-    return folder
-
-
-def _imported(folder: Path, *paths: Path) -> Catalog:
-    catalog = Catalog(_fresh(folder))
-    catalog.import_(*paths)
-    return catalog
 
 
 def _ndcg(lists: pd.DataFrame, truth: pd.DataFrame, n: int) -> float:
@@ -55,7 +43,7 @@ def _all_lists(catalog: Path, *options: object) -> pd.DataFrame:
 
 def _speed(data: Path, folder: Path) -> Iterator[Figure]:
     files = [data / name for name in ("artists.csv", *_EVIDENCE.values())]
-    steps = timed_command(_fresh(folder), "import", *files), timed_command(folder, "build")
+    steps = timed_command(fresh(folder), "import", *files), timed_command(folder, "build")
     yield Figure("Import and build 8,301 musicians", f"{sum(s.seconds for s in steps):.1f} s")
     pairs = [
         (
@@ -80,7 +68,7 @@ def _speed(data: Path, folder: Path) -> Iterator[Figure]:
 
 
 def _quality(data: Path, folder: Path, work: Path) -> Iterator[Figure]:
-    links_only = _imported(work / "similar-links", data / "artists.csv", data / "links.csv.gz")
+    links_only = imported(work / "similar-links", data / "artists.csv", data / "links.csv.gz")
     for name in _TRUTHS:
         path, among = data / f"truth-{name}.csv", work / "similar-among.csv"
         truth = _read(path)
@@ -107,7 +95,7 @@ def _cold_start(data: Path, work: Path, kept: str) -> Iterator[Figure]:
         named = table[["source", "target"] if signal == "links" else ["artist"]]
         paths.append(work / f"similar-cold-{signal}.csv")
         table[~named.isin(cut).any(axis=1)].to_csv(paths[-1], index=False)
-    catalog = _imported(work / "similar-cold", *paths)
+    catalog = imported(work / "similar-cold", *paths)
     for name in _TRUTHS:
         truth = _read(data / f"truth-{name}.csv")
         pairs = truth[truth["artist"].isin(cut)].to_numpy().tolist()
@@ -123,7 +111,7 @@ def _cold_start(data: Path, work: Path, kept: str) -> Iterator[Figure]:
 
 def _olga(data: Path, work: Path) -> Iterator[Figure]:
     artists = data / "test-artists.csv"
-    catalog = _imported(work / "similar-olga", artists, data / "test-links.csv.gz")
+    catalog = imported(work / "similar-olga", artists, data / "test-links.csv.gz")
     [fusion, _] = catalog.evaluate_similar(data / "test-truth.csv", n=200, among=artists)
     yield Figure(
         "nDCG@200 on OLGA's test split",
@@ -136,7 +124,7 @@ def _olga(data: Path, work: Path) -> Iterator[Figure]:
 def _at_scale(setup: Setup) -> Iterator[Figure]:
     count = round(ARTISTS * setup.scale)
     tables = write_tables(setup.work / f"big-tables-{count}", count)
-    folder = _fresh(setup.work / "similar-big")
+    folder = fresh(setup.work / "similar-big")
     timed_command(folder, "import", *tables)
     _, tags, links, _ = (pd.read_csv(table, nrows=100_000).iloc[::4_000, 0] for table in tables)
     names = [*links, *tags]

@@ -1,7 +1,6 @@
 """Sound: agreement with librosa, artist accuracy, and the speed of a scan beside its peers."""
 
 import hashlib
-import shutil
 import subprocess
 import sys
 import time
@@ -14,7 +13,7 @@ import av
 import librosa
 import numpy as np
 import soundfile
-from harness import Figure, Setup, Timing, run, timed_command, timed_process
+from harness import Figure, Setup, Timing, fresh, run, timed_command, timed_process
 
 from bandkin import Catalog
 from bandkin.audio.decode import open_recording
@@ -66,14 +65,8 @@ def _agreement(songs: Sequence[Path]) -> Iterator[Figure]:
         )
 
 
-def _fresh(folder: Path) -> Path:
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    return folder
-
-
 def _linked(folder: Path, songs: Sequence[Path]) -> Path:
-    _fresh(folder)
+    fresh(folder)
     for path in songs:
         (folder / path.parent.name).mkdir(exist_ok=True)
         (folder / path.parent.name / path.name).symlink_to(path.absolute())
@@ -81,7 +74,7 @@ def _linked(folder: Path, songs: Sequence[Path]) -> Path:
 
 
 def _scan(setup: Setup, folder: Path, *options: object) -> Timing:
-    return timed_command(_fresh(setup.work / "sound-scan"), "import", folder, *options)
+    return timed_command(fresh(setup.work / "sound-scan"), "import", folder, *options)
 
 
 def _accuracy(what: str, catalog: Catalog) -> Iterator[Figure]:
@@ -102,7 +95,7 @@ def _labelled_by_folder(setup: Setup, scanned: Catalog, songs: Sequence[Path]) -
     segments = scanned.export("segments").to_pandas().drop(columns="artist_id", errors="ignore")
     segments["artist"] = [paths[digest].parent.name for digest in segments["audio"]]
     segments["title"] = [paths[digest].stem for digest in segments["audio"]]
-    folder = _fresh(setup.work / "sound-labelled")
+    folder = fresh(setup.work / "sound-labelled")
     segments.to_csv(folder / "segments.csv", index=False)
     catalog = Catalog(folder / "catalog")
     catalog.import_(folder / "segments.csv")
@@ -169,7 +162,7 @@ def _as_clips(folder: Path, mp3s: Sequence[Path], count: int) -> list[Path]:
         with av.open(str(path)) as container:
             frames = list(map(bytes, container.demux(audio=0)))
         songs += [frames] if len(frames) > 2 * size else []
-    _fresh(folder)
+    fresh(folder)
     for number in range(count):
         start = size * number // count
         clip = b"".join(songs[number % len(songs)][start : start + size])
@@ -246,7 +239,7 @@ def _killed(setup: Setup, songs: Sequence[Path]) -> Iterator[Figure]:
         return hashlib.sha256("".join(exports).encode()).hexdigest()
 
     folder = _linked(setup.work / "sound-files", songs[::3])
-    unbroken, broken = setup.work / "sound-scan", _fresh(setup.work / "sound-killed")
+    unbroken, broken = setup.work / "sound-scan", fresh(setup.work / "sound-killed")
     seconds = _scan(setup, folder).seconds
     command = [sys.executable, "-m", "bandkin", "--catalog", broken, "import", folder]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as scan:
@@ -262,7 +255,7 @@ def _killed(setup: Setup, songs: Sequence[Path]) -> Iterator[Figure]:
 
 
 def figures(setup: Setup) -> Iterator[Figure]:
-    study = Catalog(_fresh(setup.work / "sound-study"))
+    study = Catalog(fresh(setup.work / "sound-study"))
     study.import_(setup.data / "sound" / "youtube-24-artists.csv.gz")
     yield from _accuracy("the study's table", study)
     yield from _rescan(setup)

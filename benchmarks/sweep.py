@@ -6,19 +6,13 @@ three. "Peak" is the most memory that a command used, memory-mapped files includ
 
 import csv
 import gzip
-import shutil
-import socket
-import subprocess
-import sys
-import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
 from big_catalog import ARTISTS, write_tables
-from harness import Setup, read_setup, timed, timed_command
+from harness import Setup, fresh, read_setup, served, timed, timed_command
 
 from bandkin import Catalog, progress
 
@@ -82,27 +76,6 @@ def _track_queries(song: Path) -> list[Query]:
     ]
 
 
-@contextmanager
-def _serving(folder: Path) -> Iterator[httpx.Client]:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "bandkin", "--catalog", folder, "serve", "--port", str(port)]
-    with (
-        subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server,
-        httpx.Client(base_url=f"http://127.0.0.1:{port}/api/", timeout=600) as client,
-    ):
-        try:
-            for _ in range(300):
-                with suppress(httpx.ConnectError):
-                    client.get("progress")
-                    break
-                time.sleep(0.1)
-            yield client
-        finally:
-            server.terminate()
-
-
 def _best(call: Callable[[], object]) -> float:
     first = timed(call).seconds
     repeats = 2 if first < _REPEAT_UNDER_SECONDS else 0
@@ -123,11 +96,11 @@ def _row(name: str, query: Query, catalog: Catalog, client: httpx.Client) -> str
 
 
 def _sweep(name: str, folder: Path, paths: list[object], queries: list[Query]) -> Iterator[str]:
-    shutil.rmtree(folder, ignore_errors=True)
+    fresh(folder)
     for command in (["import", *paths], ["build"]):
         timing = timed_command(folder, *command)
         yield f"| {name} | {command[0]} | {timing.seconds:.2f} | | | | {timing.peak_mb:,.0f} |"
-    with _serving(folder) as client:
+    with served(folder) as client:
         catalog = Catalog(folder)
         for query in queries:
             yield _row(name, query, catalog, client)

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import shutil
 import subprocess
 import sys
 import time
@@ -14,7 +13,7 @@ from pathlib import Path
 import openpyxl
 import pandas as pd
 from big_catalog import ARTISTS, write_tables
-from harness import Figure, Setup, Timing, run, timed, timed_command
+from harness import Figure, Setup, Timing, fresh, run, timed, timed_command
 from isal import igzip
 
 from bandkin import Catalog, limits
@@ -26,14 +25,9 @@ MEMORY_CAP_KB = 2_000_000
 MEGABYTE = 1_000_000
 
 
-def _fresh(folder: Path) -> Path:
-    shutil.rmtree(folder, ignore_errors=True)
-    return folder
-
-
 def as_saved(setup: Setup) -> Iterator[Figure]:
     for path in sorted(chain.from_iterable(map((setup.data / "as-saved").glob, AS_SAVED))):
-        catalog = Catalog(_fresh(setup.work / "tables-as-saved"))
+        catalog = Catalog(fresh(setup.work / "tables-as-saved"))
         catalog.import_(path)
         names = [row["artist"] for row in catalog.export("artists").records()]
         tracks = sum(row["credit"] == 1 for row in catalog.export("tracks").records())
@@ -136,7 +130,7 @@ def refusals(setup: Setup) -> Iterator[Figure]:
             "-m",
             "bandkin",
             "--catalog",
-            _fresh(setup.work / "tables-limit"),
+            fresh(setup.work / "tables-limit"),
             "import",
             path,
         ]
@@ -153,7 +147,7 @@ def refusals(setup: Setup) -> Iterator[Figure]:
 
 
 def playlists(setup: Setup) -> Iterator[Figure]:
-    folder = _fresh(setup.work / "tables-playlists")
+    folder = fresh(setup.work / "tables-playlists")
     Catalog(folder).import_(setup.data / "tracks/spotify-songs.csv.gz")
     for what, arguments in {
         "tracks like one": ["Adele - Hello"],
