@@ -18,7 +18,7 @@ from contents import artists, everything
 from bandkin import Catalog
 from bandkin.errors import CatalogBusyError, CatalogError, InputError
 from bandkin.sources.scratch import scratch
-from bandkin.store import location, schema
+from bandkin.store import database, location, schema
 
 FORMATS = Path(__file__).with_name("formats")
 
@@ -167,6 +167,7 @@ def test_a_newer_store_is_reported_and_never_written(small, write):
 def test_an_older_store_is_migrated_and_a_copy_kept(small, monkeypatch):
     before, old_format = everything(small), len(schema.STEPS)
     monkeypatch.setattr(schema, "STEPS", [*schema.STEPS, "DELETE FROM name_keys"])
+    monkeypatch.setattr(schema, "OLDEST_READABLE", len(schema.STEPS))
     assert everything(small) == before
     assert small.search("aa")[0].artist == "Aa"
     assert (small.folder / f"store.format-{old_format}.duckdb").exists()
@@ -177,10 +178,14 @@ def test_a_store_of_every_released_format_opens_whole(catalog, version):
     catalog.folder.mkdir()
     packed = (FORMATS / f"{version}.duckdb.gz").read_bytes()
     location.store_file(catalog.folder).write_bytes(gzip.decompress(packed))
-    expected = json.loads((FORMATS / f"{version}.json").read_text(encoding="utf-8"))
+    # Each format's store holds the same facts.
+    expected = json.loads((FORMATS / "1.json").read_text(encoding="utf-8"))
     assert all(expected.values())
     assert everything(catalog) == expected
     assert catalog.search("Mara Q")[0].genres == "shoegaze"
+    with database.opened(catalog.folder, migrated=True):
+        pass
+    assert everything(catalog) == expected
 
 
 def test_a_backup_restores_everything_but_never_over_a_catalogue(small, tmp_path, run):

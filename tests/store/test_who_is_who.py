@@ -189,3 +189,26 @@ def test_sections_of_one_page_do_not_make_one_artist(catalog, write):
     page = "https://en.wikipedia.org/wiki/Some_Label"
     catalog.import_(write(f"artist,wikipedia\nAa,{page}#Aa\nBb,{page}#Bb\n"))
     assert artists(catalog) == ["Aa", "Bb"]
+
+
+def test_a_table_of_one_artist_a_row_keeps_its_duos_whole(catalog, write):
+    duos = ["Sam & Dave", "Daniel, Me Estás Matando", "Yusuf / Cat Stevens"]
+    acts = [f"Act {number}" for number in range(250)]
+    catalog.import_(
+        write(tracks_by(*acts, *duos, "Sam", "Dave", "Act 1 & Act 2", "Act 3 feat. Guest")),
+        write("artist,genres\nDaniel,pop\n"),
+        write(tracks_by("Sam & Dave")),
+    )
+    assert set(artists(catalog)) == {*acts, *duos, "Sam", "Dave", "Daniel", "Guest"}
+    catalog.alias("Sam", "Dave", part=True)
+    assert "Sam & Dave" not in artists(catalog)
+
+
+def test_spotifys_own_spellings_stay_apart_and_are_each_found(catalog, write):
+    names = ["Phantoms", "The Phantoms", "Alias", "Ali As"]
+    rows = "".join(f"{name},One,spotify:track:{at:022}\n" for at, name in enumerate(names))
+    catalog.import_(write(f"artist,title,uri\n{rows}"), write("artist,tag\nALI AS,rap\n"))
+    assert artists(catalog) == sorted(names)
+    assert column(catalog, "tags", "artist") == ["Ali As"]
+    catalog.remove("alias")
+    assert artists(catalog) == ["Ali As", "Phantoms", "The Phantoms"]

@@ -7,6 +7,8 @@ from bandkin.names.identity import names_nobody
 
 Evidence = Callable[[str], bool]
 
+GUESTS = " feat. "
+
 # After one of these come guests. The look-ahead spares "Little Feat & Friends".
 _GUESTS = re.compile(r" [(\[]?(?:featuring |f(?:ea)?t\. ?|f(?:ea)?t )(?!& |and |/ )", re.IGNORECASE)
 # No name holds these, bar a known few. A comma without a space counts, unless it groups digits.
@@ -28,40 +30,51 @@ def may_be_several(credit: str) -> bool:
 
 def split_credit(credit: str, known: Evidence) -> list[str]:
     """The artists in a credit, in order. `known` says whether a name is that of one artist."""
+    return artists_in(divide(credit, known))
+
+
+def artists_in(division: list[str]) -> list[str]:
+    """The distinct artists among what `divide` gives."""
+    names = (name.replace("\\,", ",").strip() for name in division[::2])
+    return list(dict.fromkeys(name for name in names if not names_nobody(name)))
+
+
+def divide(credit: str, known: Evidence) -> list[str]:
+    """A credit's names, with the separator between each two. Guests follow `GUESTS`."""
     if known(credit):
         return [credit]
-    artists = []
+    division = []
     # An escaped comma shows that the plain ones separate.
     commas_separate = "\\," in credit
     for position, group in enumerate(_GUESTS.split(credit)):
         guests = position > 0
         if guests and group.count(")") + group.count("]") > group.count("(") + group.count("["):
             group = re.sub(r"[)\]]([^)\]]*)$", r"\1", group)
-        for part in _runs(_CERTAIN, group, known)[0]:
-            artists += _split_doubtful(part, known, eager=guests or commas_separate)
-    names = (name.replace("\\,", ",").strip() for name in artists)
-    return list(dict.fromkeys(name for name in names if not names_nobody(name)))
+        runs = [GUESTS, *_runs(_CERTAIN, group, known)]
+        for separator, part in zip(runs[::2], runs[1::2], strict=True):
+            division += [separator, *_divide_doubtful(part, known, eager=guests or commas_separate)]
+    return division[1:]
 
 
-def _runs(separator: re.Pattern[str], text: str, known: Evidence) -> tuple[list[str], list[str]]:
-    """The parts of `text` and the separators between them, with known names kept whole."""
+def _runs(separator: re.Pattern[str], text: str, known: Evidence) -> list[str]:
+    """The parts of `text` with the separators between them, and known names kept whole."""
     tokens = separator.split(text)
-    parts, separators = [], []
+    runs = []
     start = 0
     while start < len(tokens):
         ends = range(min(len(tokens), start + 2 * _LONGEST_RUN - 1), start + 1, -2)
         end = next((end for end in ends if known("".join(tokens[start:end]))), start + 1)
-        parts.append("".join(tokens[start:end]))
-        separators += tokens[end : end + 1]
+        runs += ["".join(tokens[start:end]), *tokens[end : end + 1]]
         start = end + 1
-    return parts, separators
+    return runs
 
 
-def _split_doubtful(text: str, known: Evidence, *, eager: bool) -> list[str]:
-    parts, separators = _runs(_DOUBTFUL, text, known)
+def _divide_doubtful(text: str, known: Evidence, *, eager: bool) -> list[str]:
+    runs = _runs(_DOUBTFUL, text, known)
+    parts, separators = runs[::2], runs[1::2]
     recognised = sum(map(known, parts))
     if not separators or recognised == len(parts):
-        return parts
+        return runs
     between_commas = [parts[0]]
     for separator, part in zip(separators, parts[1:], strict=True):
         if separator == ", ":
@@ -69,7 +82,7 @@ def _split_doubtful(text: str, known: Evidence, *, eager: bool) -> list[str]:
         else:
             between_commas[-1] += separator + part
     if len(between_commas) == 1:
-        return parts if eager and recognised else [text]
+        return runs if eager and recognised else [text]
     # "A, B & C" is how bands are named, and "A, B, C" is how lists are written.
     if separators[-1] != ", " and not eager:
         is_list = recognised >= 2
@@ -77,4 +90,5 @@ def _split_doubtful(text: str, known: Evidence, *, eager: bool) -> list[str]:
         is_list = eager or len(between_commas) > 2 or any(map(known, between_commas))
     if not is_list:
         return [text]
-    return [name for item in between_commas for name in _split_doubtful(item, known, eager=True)]
+    items = ([", ", *_divide_doubtful(item, known, eager=True)] for item in between_commas)
+    return [token for item in items for token in item][1:]

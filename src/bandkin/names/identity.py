@@ -57,7 +57,7 @@ def _without_article(folded: str) -> str:
     return _AND.sub("&", folded) if "&" in folded or "+" in folded or " and " in folded else folded
 
 
-def _without_qualifier(name: str) -> str:
+def without_qualifier(name: str) -> str:
     return _QUALIFIER.sub("", name) if name.endswith(")") else name
 
 
@@ -67,8 +67,13 @@ def qualifier(name: str) -> str:
     return match[1] if match else ""
 
 
+def words_key(name: str) -> str:
+    """Equal across case, Unicode form, quotes, and a hyphen for a space."""
+    return _folded(name)
+
+
 def exact_key(name: str) -> str:
-    """Equal across case, Unicode form, hyphens, quotes and spacing."""
+    """Also equal across spacing."""
     return _folded(name).replace(" ", "")
 
 
@@ -79,7 +84,7 @@ def article_key(name: str) -> str:
 
 def unqualified_key(name: str) -> str:
     """Also equal with and without a qualifier in brackets."""
-    return _without_article(_without_qualifier(_folded(name))).replace(" ", "")
+    return _without_article(without_qualifier(_folded(name))).replace(" ", "")
 
 
 def loose_key(name: str) -> str:
@@ -92,4 +97,4 @@ def loose_key(name: str) -> str:
 
 
 # Each key joins all that the one before it joins.
-KEYS = (tidy, exact_key, article_key, unqualified_key, loose_key)
+KEYS = (tidy, words_key, exact_key, article_key, unqualified_key, loose_key)

@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import combinations, product
 
-from bandkin.names.identity import KEYS, article_key, qualifier, tidy, unqualified_key
+from bandkin.names.identity import KEYS, article_key, exact_key, qualifier, tidy, unqualified_key
+from bandkin.names.lookalikes import are_lookalikes
 
+_FIRST_INEXACT = KEYS.index(exact_key)
 _FIRST_LOOSE = KEYS.index(article_key)
 # From this key on, one file that uses both spellings is taken to mean two artists.
 _FIRST_RISKY = KEYS.index(unqualified_key)
@@ -24,6 +26,8 @@ class Mention:
     # The artist tables that give it a row, and all the files that use it.
     listed_in: frozenset[int] = frozenset()
     used_in: frozenset[int] = frozenset()
+    # Those of the files that hold a service's own spellings, and so no slips of the hand.
+    spelled_in: frozenset[int] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,8 @@ class _Artist:
     ids: set[tuple[str, str]] = field(default_factory=set)
     listed_in: set[int] = field(default_factory=set)
     used_in: set[int] = field(default_factory=set)
+    spelled_in: set[int] = field(default_factory=set)
+    names: set[str] = field(default_factory=set)
     qualifiers: set[str] = field(default_factory=set)
     # Mentions that the user has said are someone else.
     parted_from: set[int] = field(default_factory=set)
@@ -56,9 +62,16 @@ class _Artist:
             return True
         if KEYS[stage] is not tidy and self.listed_in & other.listed_in:
             return True
-        return stage >= _FIRST_RISKY and bool(
+        if stage >= _FIRST_RISKY and (
             self.used_in & other.used_in
             or (self.qualifiers and other.qualifiers and not self.qualifiers & other.qualifiers)
+        ):
+            return True
+        key, exactly = KEYS[stage], bool(self.spelled_in & other.spelled_in)
+        return stage >= _FIRST_INEXACT and all(
+            are_lookalikes(mine, theirs, exactly_spelled=exactly)
+            for mine, theirs in product(self.names, other.names)
+            if key(mine) == key(theirs)
         )
 
 
@@ -70,6 +83,8 @@ class _Joiner:
                 set(mention.ids),
                 set(mention.listed_in),
                 set(mention.used_in),
+                set(mention.spelled_in),
+                {mention.name},
                 {qualifier(mention.name)} - {""} if mention.name.endswith(")") else set(),
             )
             for at, mention in enumerate(mentions)

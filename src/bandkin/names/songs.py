@@ -10,6 +10,13 @@ TRACK_ID = (
     r"(?P<id>[0-9A-Za-z]{22})(?:\?\S*)?$"
 )
 
+# What marks an edition of an album, in lower case. DuckDB reads this pattern too.
+EDITION = (
+    r"(?: [(\[]| - )[^()\[\]]*"
+    r"\b(?:deluxe|re-?master\w*|edition|expanded|anniversary|bonus|reissue|explicit|single|ep)\b"
+    r"[^()\[\]]*(?:[)\]]|$)"
+)
+
 _ASCII_MARKS = (string.punctuation + string.whitespace).encode()
 
 _VERSION = re.compile(

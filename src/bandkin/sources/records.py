@@ -35,7 +35,7 @@ COLUMNS: dict[str, dict[str, pa.DataType]] = {
     "links": {"source": _REF, "target": _REF, "kind": _TEXT, "weight": _NUMBER},
     "artist_features": {"artist": _REF, "feature": _TEXT, "value": _NUMBER},
     # A track is known by `audio` (a digest of its sound), else by `uri` ("spotify:track:…"), else
-    # by its first artist and title. Rows for one track are merged; row order is playlist order.
+    # by its first artist, title and album. Rows for one track are merged; their order is kept.
     "tracks": {
         "title": _TEXT,
         "album": _TEXT,

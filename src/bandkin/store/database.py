@@ -107,7 +107,8 @@ def transaction(connection: Connection, folder: Path, *, commit: bool = True) ->
         _delete_leftovers(file)
         stack.callback(_delete_leftovers, file)
         version = stored_format(connection, file, verify=True) if file.exists() else 0
-        if 0 < version < len(schema.STEPS):
+        migrating = 0 < version < len(schema.STEPS)
+        if migrating and commit:
             kept = folder / f"store.format-{version}.duckdb"
             with replacing(kept) as aside:
                 shutil.copyfile(file, aside)
@@ -119,6 +120,10 @@ def transaction(connection: Connection, folder: Path, *, commit: bool = True) ->
         for step in schema.STEPS[version:]:
             connection.execute(step)
             connection.execute("UPDATE format SET version = version + 1")
+        if migrating:
+            from bandkin.store.resolving import resolve
+
+            resolve(connection)
         yield
         connection.execute("COMMIT" if commit else "ROLLBACK")
         if not version:
@@ -126,14 +131,13 @@ def transaction(connection: Connection, folder: Path, *, commit: bool = True) ->
 
 
 @contextmanager
-def opened(folder: Path) -> Iterator[Connection]:
-    """The store, for reading. The caller holds the catalogue."""
+def opened(folder: Path, *, migrated: bool = False) -> Iterator[Connection]:
+    """The store, for reading, `migrated` even if it need not be. The caller holds the catalogue."""
     file = location.store_file(folder)
+    oldest = len(schema.STEPS) if migrated else schema.OLDEST_READABLE
     with scratch() as connection, _faults_explained(file):
-        if stored_format(connection, file) < len(schema.STEPS):
-            from bandkin.store.resolving import resolve
-
+        if stored_format(connection, file) < oldest:
             with transaction(connection, folder):
-                resolve(connection)
+                pass
         with _attached(connection, file, writable=False):
             yield connection

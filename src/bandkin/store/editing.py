@@ -11,7 +11,7 @@ from bandkin.sources.scratch import scratch
 from bandkin.store import database, keys, location, merging
 from bandkin.store.database import Connection, value
 from bandkin.store.resolving import WRITTEN_ID, resolve
-from bandkin.store.schema import ARTIST_FACTS, TRACK_FACTS
+from bandkin.store.schema import ARTIST_FACTS, STALE, TRACK_FACTS
 from bandkin.store.summary import SourceCounts
 
 
@@ -94,8 +94,8 @@ def _remove_names(connection: Connection, label: str) -> SourceCounts:
         for table, condition in conditions.items()
     }
     # Importing a file again must bring back what was removed from it.
-    connection.execute("""
-        UPDATE sources SET digest = NULL
+    connection.execute(f"""
+        UPDATE sources SET digest = replace(digest, '{STALE}', '') || '{STALE}'
         WHERE source_id IN (SELECT source_id FROM names WHERE name_id IN (FROM doomed_names));
         DELETE FROM names WHERE name_id IN (FROM doomed_names)
     """)

@@ -175,8 +175,13 @@ def _segments(connection: Connection) -> str:
 
 
 def _lyrics(connection: Connection) -> str:
+    # Only an artist's tracks of one title need an album to be told apart.
+    repeated = f"""SELECT 1 FROM tracks JOIN title_keys USING (title) {_MAIN_ARTIST}
+        GROUP BY artist, title_key
+        HAVING count(DISTINCT album) > 1 AND bool_or(track IN (SELECT track FROM track_lyrics))"""
+    album = ", album" if value(connection, repeated) else ""
     return f"""
-        SELECT name AS artist, title, text AS lyrics, id AS artist_id
+        SELECT name AS artist, title, text AS lyrics, id AS artist_id{album}
         FROM track_lyrics JOIN tracks USING (track) {_MAIN_ARTIST} {_NAMED} ORDER BY track, text"""
 
 

@@ -12,6 +12,7 @@ from bandkin.sources.scratch import scratch
 from bandkin.store import database, location, merging, staging
 from bandkin.store.database import Connection, value
 from bandkin.store.resolving import resolve
+from bandkin.store.schema import STALE
 from bandkin.store.summary import ImportSummary, SourceCounts
 
 _LISTED_IN_NOTES = 20
@@ -58,7 +59,10 @@ def store_deliveries(folder: Path, deliveries: Iterable[Delivery]) -> ImportSumm
 def _stored_digests(folder: Path) -> dict[str, str | None]:
     if not location.stamp(folder):
         return {}
-    with location.holding(folder, "preparing an import"), database.opened(folder) as connection:
+    with (
+        location.holding(folder, "preparing an import"),
+        database.opened(folder, migrated=True) as connection,
+    ):
         return dict(connection.execute("SELECT source, digest FROM sources ORDER BY 1").fetchall())
 
 
@@ -66,7 +70,8 @@ def _moved_from(delivery: Delivery, digests: dict[str, str | None]) -> str | Non
     """The path under which a table was imported before it was moved or renamed."""
     if delivery.kind == "table" and delivery.digest and delivery.source not in digests:
         for source, digest in digests.items():
-            if digest == delivery.digest and not Path(file_of(source)).exists():
+            same = (digest or "").removesuffix(STALE) == delivery.digest
+            if same and not Path(file_of(source)).exists():
                 return source
     return None
 

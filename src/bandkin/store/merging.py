@@ -4,9 +4,13 @@ from bandkin.names.ids import ID_SCHEMES
 from bandkin.names.metrics import lower_is_better
 from bandkin.store import keys
 from bandkin.store.database import Connection, value
+from bandkin.store.recordings import ALBUM_KEY, with_takes
 from bandkin.store.schema import ARTIST_FACTS, MEAN, TRACK_FACTS, TRACK_FIELDS
 
 _IDS = ", ".join(ID_SCHEMES)
+_ALBUM_UNLESS_ID = f"if(coalesce(audio, uri) IS NULL, {ALBUM_KEY}, NULL)"
+# Different lyrics under one title come with a digest of their words, which a correction changes.
+_UNMARKED_KEY = r"if(regexp_matches(title, ' \[[0-9a-f]{6}\]$'), left(key, -6), key)"
 
 
 def merge(connection: Connection, delivery: int, source_id: int, date: str) -> None:
@@ -132,6 +136,32 @@ def _delete_outdated(connection: Connection) -> int:
     return value(connection, "DELETE FROM entries WHERE entry_id IN (FROM outdated)")
 
 
+def _delete_restated_entries(connection: Connection) -> None:
+    """Delete those of a source's `earlier` entries that `entry_of` gives again.
+
+    Tracks of one artist and title are all given again if the source has as many as it had, so that
+    an album or a length can be corrected. If it has fewer, only those that match are.
+    """
+
+    def given_again(alike: str) -> str:
+        counted = f"SELECT ({alike}) AS alike, count(DISTINCT entry_id) AS tracks FROM"
+        return f"""SELECT entry_id FROM earlier WHERE ({alike}) IN (
+            SELECT alike FROM ({counted} earlier GROUP BY ALL) AS old
+            JOIN ({counted} entry_of GROUP BY ALL) AS new USING (alike)
+            WHERE new.tracks >= old.tracks)"""
+
+    album = "key, coalesce(album_key, '')"
+    connection.execute(f"""
+        CREATE OR REPLACE TEMP TABLE outdated AS
+        {given_again(_UNMARKED_KEY)} UNION {given_again(album)}
+        UNION {given_again(f"{album}, coalesce(seconds, 0)")}
+        UNION SELECT entry_id FROM earlier WHERE path IN (SELECT path FROM entry_of)
+            -- With neither album nor length, a row stands for all of its title.
+            OR key IN (SELECT key FROM entry_of WHERE album_key IS NULL AND seconds IS NULL)
+    """)
+    _delete_outdated(connection)
+
+
 def _merge_tracks(connection: Connection, delivery: int, source_id: int) -> None:
     if not value(connection, f"SELECT count(*) FROM staged_tracks WHERE delivery = {delivery}"):
         return
@@ -150,22 +180,27 @@ def _merge_tracks(connection: Connection, delivery: int, source_id: int) -> None
     def staged(table: str) -> str:
         return f"staged_{table} AS fact JOIN entry_of ON entry_of.ref = fact.track"
 
-    connection.execute(f"""
-        CREATE OR REPLACE TEMP TABLE entry_of AS
-        SELECT *, {key} AS key, {first_entry} + min(ref) OVER (
-            PARTITION BY coalesce(audio, uri, first_name || title_key, title_key)) AS entry_id
+    rows = f"""(
+        SELECT *, {key} AS key, {_ALBUM_UNLESS_ID} AS album_key,
+            coalesce(audio, uri, first_name || title_key, title_key) AS song
         FROM staged_tracks LEFT JOIN (
             SELECT track, arg_min(name, credit.ref) AS first_credit,
                 arg_min(name_id, credit.ref) || ':' AS first_name
             FROM staged_credits AS credit JOIN name_of ON name_of.ref = credit.artist GROUP BY track
         ) ON track = ref {keyed}
-        WHERE delivery = {delivery};
+        WHERE delivery = {delivery})"""
+    connection.execute(f"""
+        CREATE OR REPLACE TEMP TABLE entry_of AS
+        SELECT *, {first_entry} + min(ref) OVER (
+            PARTITION BY song, album_key, if(coalesce(audio, uri) IS NULL, take, 0)) AS entry_id
+        FROM {with_takes(rows, "song, album_key")};
 
-        CREATE OR REPLACE TEMP TABLE outdated AS
-        SELECT entry_id FROM entries {keyed} WHERE source_id = {source_id}
-          AND ({key} IN (SELECT key FROM entry_of) OR path IN (SELECT path FROM entry_of))
+        CREATE OR REPLACE TEMP TABLE earlier AS
+        SELECT entry_id, title, path, seconds, {key} AS key, {_ALBUM_UNLESS_ID} AS album_key
+        FROM entries {keyed} WHERE source_id = {source_id}
     """)
-    _delete_outdated(connection)
+    if value(connection, "SELECT count(*) FROM earlier"):
+        _delete_restated_entries(connection)
     connection.execute(f"""
         INSERT INTO entries SELECT entry_id, {source_id}, {fields} FROM entry_of GROUP BY entry_id;
         INSERT INTO credits

@@ -4,22 +4,21 @@ SQL settles the names that resemble no other. Only the contested ones go through
 """
 
 from collections import defaultdict
-from functools import cache
 from itertools import product
 
 import pyarrow as pa
 
-from bandkin.names.credits import may_be_several, split_credit
-from bandkin.names.identity import exact_key, loose_key, names_nobody
+from bandkin.names.identity import exact_key
 from bandkin.names.ids import ID_SCHEMES, NO_ID, parse_id
 from bandkin.names.joining import Joins, Mention, join_mentions
-from bandkin.sources import starter
 from bandkin.store import keys
 from bandkin.store.database import Connection
+from bandkin.store.recordings import number_tracks
+from bandkin.store.splitting import RULED_NAMES, split_credits
 
 _IDS = ", ".join(ID_SCHEMES)
 _ANY_IDS = ", ".join(f"min({id_}) AS {id_}" for id_ in ID_SCHEMES)
-_RULED = "SELECT name FROM rulings UNION SELECT other_name FROM rulings"
+_FROM_SPOTIFY = "SELECT source_id FROM entries WHERE uri IS NOT NULL"
 # An artist's first id, as `names.ids.write_id` writes it.
 WRITTEN_ID = "coalesce(mbid, spotify, wikidata, 'wikipedia:' || wikipedia)"
 
@@ -28,53 +27,14 @@ def resolve(connection: Connection) -> Joins:
     """Rewrite `artists`, `identities` and `recordings`."""
     keys.key_names(
         connection,
-        f"SELECT name FROM names UNION ALL SELECT alias FROM aliases UNION ALL ({_RULED})",
+        f"SELECT name FROM names UNION ALL SELECT alias FROM aliases UNION ALL ({RULED_NAMES})",
     )
-    _split_credits(connection)
+    split_credits(connection)
     joins = _join_contested(connection)
     _number_artists(connection)
     keys.key_titles(connection, "SELECT title FROM entries")
-    _number_tracks(connection)
+    number_tracks(connection)
     return joins
-
-
-def _split_credits(connection: Connection) -> None:
-    """Make the view `mentions`: every name, with credits split into their artists."""
-    credits = dict(
-        connection.execute("""
-            SELECT DISTINCT name, loose_key FROM names JOIN name_keys USING (name)
-            WHERE role = 'credit'
-        """).fetchall()
-    )
-    several = {credit for credit in credits if may_be_several(credit)}
-    known = {key for credit, key in credits.items() if credit not in several}
-    if several:
-        certain = connection.sql(f"""
-            SELECT loose_key FROM name_keys
-            WHERE name IN (SELECT name FROM names WHERE role <> 'credit' UNION ALL ({_RULED}))
-        """).to_arrow_table()
-        known.update(certain.column(0).to_pylist(), map(loose_key, starter.artist_names()))
-    is_known = cache(lambda name: loose_key(name) in known)
-    parts = [
-        {"name": credit, "part": part, "spelling": spelling}
-        for credit in credits
-        if not names_nobody(credit)
-        for part, spelling in enumerate(
-            split_credit(credit, is_known) if credit in several else [credit]
-        )
-    ]
-    layout = pa.schema({"name": pa.string(), "part": pa.int32(), "spelling": pa.string()})
-    connection.register("credit_parts", pa.Table.from_pylist(parts, layout))
-    keys.key_names(connection, "SELECT spelling AS name FROM credit_parts")
-    ids_if_alone = ", ".join(f"if(parts = 1, {id_}, NULL)" for id_ in ID_SCHEMES)
-    connection.execute(f"""
-        CREATE OR REPLACE TEMP VIEW mentions AS
-        SELECT name_id, 0 AS part, source_id, name, role, {_IDS} FROM names WHERE role <> 'credit'
-        UNION ALL
-        SELECT name_id, part, source_id, spelling, role, {ids_if_alone} FROM names
-        JOIN (SELECT *, count(*) OVER (PARTITION BY name) AS parts FROM credit_parts) USING (name)
-        WHERE role = 'credit'
-    """)
 
 
 def _join_contested(connection: Connection) -> Joins:
@@ -95,7 +55,7 @@ def _join_contested(connection: Connection) -> Joins:
         CREATE OR REPLACE TEMP TABLE contested AS
         SELECT name FROM spellings WHERE two_ids OR loose_key IN (
             SELECT loose_key FROM spellings GROUP BY ALL HAVING count(*) > 1
-            UNION SELECT loose_key FROM name_keys WHERE name IN ({_RULED}))
+            UNION SELECT loose_key FROM name_keys WHERE name IN ({RULED_NAMES}))
         {shared_ids}
     """)
     contested = connection.sql(f"""
@@ -103,9 +63,11 @@ def _join_contested(connection: Connection) -> Joins:
             list(source_id) FILTER (role = 'listed') AS listed_in,
             -- The files of a folder were tagged by many hands, so they do not count as one file.
             list(source_id) FILTER (kind NOT IN ('music', 'lyrics')) AS used_in,
+            list(source_id) FILTER (source_id IN ({_FROM_SPOTIFY})) AS spelled_in,
             min(if(role = 'listed', if(kind = 'table', 0, 1), 2)) AS standing,
             count(*) AS uses
-        FROM mentions SEMI JOIN contested USING (name) JOIN sources USING (source_id) GROUP BY ALL
+        FROM mentions SEMI JOIN contested USING (name) JOIN sources USING (source_id)
+        GROUP BY ALL ORDER BY standing, name, {_IDS}
     """).to_arrow_table()
     mentions = [
         Mention(
@@ -113,6 +75,7 @@ def _join_contested(connection: Connection) -> Joins:
             frozenset((id_, row[id_]) for id_ in ID_SCHEMES if row[id_]),
             frozenset(row["listed_in"] or ()),
             frozenset(row["used_in"] or ()),
+            frozenset(row["spelled_in"] or ()),
         )
         for row in contested.to_pylist()
     ]
@@ -181,35 +144,4 @@ def _number_artists(connection: Connection) -> None:
         UNION ALL
         SELECT name_id, part, mentions.name, artist FROM mentions
         JOIN verdicts AS v ON mentions.name = v.name AND {same_ids} JOIN numbered USING (joined)
-    """)
-
-
-def _number_tracks(connection: Connection) -> None:
-    """An entry with no id of its own belongs to a track of the same main artist and title."""
-    connection.execute("""
-        DELETE FROM recordings;
-        INSERT INTO recordings
-        WITH described AS (
-            SELECT entries.*, turn, title_key, main_artist, credited,
-                coalesce(audio, uri) AS own_id,
-                coalesce(own_id, min(own_id) OVER (PARTITION BY main_artist, title_key), '') AS id
-            FROM entries JOIN title_keys USING (title) JOIN sources USING (source_id)
-            LEFT JOIN (
-                SELECT entry_id, arg_min(artist, (position, name_id, part)) AS main_artist,
-                    count(*) AS credited
-                FROM credits JOIN identities USING (name_id) GROUP BY entry_id
-            ) USING (entry_id)
-        ), ranked AS (
-            SELECT entry_id, id, row_number() OVER track AS preference,
-                first_value(main_artist) OVER track AS track_artist,
-                first_value(title_key) OVER track AS track_title
-            FROM described
-            -- A music file may have been moved or retagged, so its latest entry is believed.
-            WINDOW track AS (
-                PARTITION BY id, if(id = '', main_artist, 0), if(id = '', title_key, '')
-                ORDER BY own_id IS NULL, if(audio IS NULL, 0, -turn), credited DESC, title,
-                    main_artist, popularity DESC, album, year, seconds, isrc, entry_id)
-        )
-        SELECT entry_id, dense_rank() OVER (ORDER BY track_artist, track_title, id) - 1, preference
-        FROM ranked
     """)

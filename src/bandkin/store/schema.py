@@ -1,7 +1,8 @@
 """The store's tables, as the steps that lead from an empty file to the current format.
 
 A released step never changes. A change of format is a new step at the end, which must carry over
-all that is stored; a change to the rules for names is a step that empties the two key tables.
+all that is stored. Names are resolved afresh after a step, and one that changes the keys of names
+or titles must empty their two tables.
 """
 
 STEPS = [
@@ -71,7 +72,17 @@ STEPS = [
     CREATE TABLE recordings (
         entry_id BIGINT NOT NULL, track INTEGER NOT NULL, preference INTEGER NOT NULL);
     """,
+    # Format 1 merged the tracks of one title on different albums. Their files must be read again.
+    """
+    UPDATE sources SET digest = digest || ' stale' WHERE source_id IN (
+        SELECT source_id FROM entries
+        WHERE coalesce(audio, uri) IS NULL AND (album IS NOT NULL OR seconds IS NOT NULL));
+    """,
 ]
+# A store of this format or later can be read as it is, and is migrated only by its next change.
+OLDEST_READABLE = 1
+# Ends the digest of a file that has not changed, but holds more than is stored of it.
+STALE = " stale"
 
 # The tables of facts, by the column that says what they are about.
 ARTIST_FACTS = ("aliases", "attributes", "tags", "metrics", "links", "artist_features")

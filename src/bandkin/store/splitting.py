@@ -1,0 +1,91 @@
+"""Splitting the stored credits into artists, on the evidence of the whole catalogue."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+
+import pyarrow as pa
+
+from bandkin.names.credits import artists_in, divide, may_be_several
+from bandkin.names.habits import whole_names
+from bandkin.names.identity import loose_key, names_nobody
+from bandkin.names.ids import ID_SCHEMES
+from bandkin.sources import starter
+from bandkin.store import keys
+from bandkin.store.database import Connection
+
+RULED_NAMES = "SELECT name FROM rulings UNION SELECT other_name FROM rulings"
+
+
+def split_credits(connection: Connection) -> None:
+    """Make the view `mentions`: every name, with credits split into their artists."""
+    credits = dict(
+        connection.execute("""
+            SELECT DISTINCT name, loose_key FROM names JOIN name_keys USING (name)
+            WHERE role = 'credit'
+        """).fetchall()
+    )
+    divisions = _divisions(connection, credits)
+    parts = [
+        {"name": credit, "part": part, "spelling": spelling}
+        for credit in credits
+        if not names_nobody(credit)
+        for part, spelling in enumerate(
+            artists_in(divisions[credit]) if credit in divisions else [credit]
+        )
+    ]
+    layout = pa.schema({"name": pa.string(), "part": pa.int32(), "spelling": pa.string()})
+    connection.register("credit_parts", pa.Table.from_pylist(parts, layout))
+    keys.key_names(connection, "SELECT spelling AS name FROM credit_parts")
+    ids = ", ".join(ID_SCHEMES)
+    ids_if_alone = ", ".join(f"if(parts = 1, {id_}, NULL)" for id_ in ID_SCHEMES)
+    connection.execute(f"""
+        CREATE OR REPLACE TEMP VIEW mentions AS
+        SELECT name_id, 0 AS part, source_id, name, role, {ids} FROM names WHERE role <> 'credit'
+        UNION ALL
+        SELECT name_id, part, source_id, spelling, role, {ids_if_alone} FROM names
+        JOIN (SELECT *, count(*) OVER (PARTITION BY name) AS parts FROM credit_parts) USING (name)
+        WHERE role = 'credit'
+    """)
+
+
+def _divisions(connection: Connection, credits: dict[str, str]) -> dict[str, list[str]]:
+    """What `divide` makes of each credit that holds a separator. `credits` gives their keys."""
+
+    def keys_of(names: str) -> list[str]:
+        found = connection.sql(f"SELECT loose_key FROM name_keys WHERE name IN ({names})")
+        return found.to_arrow_table().column(0).to_pylist()
+
+    several = set(filter(may_be_several, credits))
+    if not several:
+        return {}
+    vouched = {*map(loose_key, starter.artist_names()), *keys_of(RULED_NAMES)}
+    known = {key for credit, key in credits.items() if credit not in several}
+    known.update(vouched, keys_of("SELECT name FROM names WHERE role <> 'credit'"))
+    key_of = cache(loose_key)
+
+    def divided(some: Iterable[str]) -> dict[str, list[str]]:
+        return {credit: divide(credit, lambda name: key_of(name) in known) for credit in some}
+
+    divisions = divided(several)
+    cut = {credit: division for credit, division in divisions.items() if len(division) > 1}
+    whole = {
+        name
+        for songs in (_songs_by_table(connection) if cut else [])
+        for name in whole_names(songs, cut, lambda name: key_of(name) in vouched)
+    }
+    known.update(map(key_of, whole))
+    return divisions | divided(cut if whole else [])
+
+
+def _songs_by_table(connection: Connection) -> Iterable[dict[str, int]]:
+    """For each imported table, how many titles it has under each credit."""
+    tables: dict[int, dict[str, int]] = defaultdict(dict)
+    for source_id, credit, songs in connection.execute("""
+        SELECT names.source_id, name, count(DISTINCT title)
+        FROM names JOIN sources USING (source_id)
+        JOIN credits USING (name_id) JOIN entries USING (entry_id)
+        WHERE role = 'credit' AND kind = 'table' GROUP BY ALL
+    """).fetchall():
+        tables[source_id][credit] = songs
+    return tables.values()
