@@ -8,6 +8,7 @@ from planted import group_of, name, table
 from bandkin import Catalog
 from bandkin.index import fusion
 from bandkin.index.fusion import blend, ranking
+from bandkin.signals.links import link_graph
 
 
 @given(arrays(np.float32, (3, 7), elements=st.sampled_from([0, 0.25, 0.5, 1])), st.integers(1, 9))
@@ -109,3 +110,28 @@ def test_the_order_of_imports_does_not_matter(tmp_path):
     one.import_(*paths)
     other.import_(*reversed(paths))
     assert list(one.similar(all=True)) == list(other.similar(all=True))
+
+
+def test_an_artist_with_links_alone_borrows_the_tags_of_its_connections(catalog, tmp_path, write):
+    links = "".join(f"Newcomer,{name(0, at)}\n" for at in range(2))
+    catalog.import_(table(tmp_path, "tags"), write(f"source,target\n{links}"))
+    assert {group_of(row.similar) for row in catalog.similar("Newcomer", n=6)} == {0}
+
+
+def test_links_to_an_artist_tell_more_than_links_from_it(catalog, write):
+    catalog.import_(write("source,target\nAsked,Idol\nFollower,Asked\nX,Y\nY,X\n"))
+    row = link_graph(catalog._index().facts, lean=0.25).toarray()
+    at = {who: at for at, who in enumerate(catalog._index().facts.artists.names)}
+    assert [row[at["Asked"], at[who]] for who in ("Idol", "Follower")] == [0.75, 1.25]
+    assert row[at["X"], at["Y"]] == row[at["Y"], at["X"]]
+
+
+def test_pairs_listed_once_may_be_in_either_order(tmp_path, write):
+    rng = np.random.default_rng(0)
+    pairs = [(f"Act {a}", f"Act {b}") for a in range(30) for b in range(a) if rng.random() < 0.2]
+    lists = []
+    for at, rows in enumerate([pairs, [rng.permutation(pair) for pair in pairs]]):
+        catalog = Catalog(tmp_path / str(at))
+        catalog.import_(write("source,target\n" + "\n".join(map(",".join, rows))))
+        lists.append(list(catalog.similar(all=True)))
+    assert lists[0] == lists[1]

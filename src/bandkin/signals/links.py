@@ -28,6 +28,11 @@ _SELF_WEIGHT = 1.2
 _RARITY_POWER = 1.5
 # An artist with this many links is trusted 1/√2: one collaboration may be a fluke.
 _THIN = 8
+# Pages name their idols more readily than their peers, so a link to an artist tells this share more
+# about it than the usual one, and a link from it this share less.
+_LEAN = 0.25
+# Where fewer links than this are returned, a table just lists each pair once, in any order.
+_LEAST_RETURNED = 0.05
 _NAMED = 2
 
 
@@ -37,22 +42,40 @@ class LinkModel(Fitted):
     telling: Array
 
 
-def link_graph(facts: Facts) -> Any:
-    """Artists x artists as a symmetric SciPy matrix, on which an ordinary link weighs 1."""
+def has_direction(links: Sparse) -> bool:
+    """Whether it means anything which of a link's two artists is its source."""
+    directed = links.scipy()
+    return bool((directed * directed.T).nnz >= _LEAST_RETURNED * directed.nnz)
+
+
+def _both_ways(links: Sparse, lean: float) -> Any:
+    directed = links.scipy()
+    incoming = directed.T.tocsr()
+    both = directed + incoming
+    weights = dampened(both)
+    if lean and has_direction(links):
+        weights += lean * weights * (incoming - directed) * both.power(-1)
+    return weights
+
+
+def link_graph(facts: Facts, *, lean: float = 0.0) -> Any:
+    """Artists x artists as a SciPy matrix, on which an ordinary link weighs 1 both ways.
+
+    With `lean`, a row weighs the links to its artist that much more, and those from it less.
+    """
     from scipy.sparse import csr_array
 
     count = len(facts.artists)
     graph = csr_array((count, count))
     for kind, links in facts.links.kinds.items():
-        directed = links.scipy()
-        graph += _KIND_WEIGHTS.get(kind, 1.0) * dampened(directed + directed.T)
+        graph += _KIND_WEIGHTS.get(kind, 1.0) * _both_ways(links, lean)
     return graph
 
 
 def _fit(facts: Facts) -> LinkModel:
     from scipy.sparse import diags_array
 
-    graph = link_graph(facts)
+    graph = link_graph(facts, lean=_LEAN)
     degrees = np.diff(graph.indptr)
     members = np.flatnonzero(degrees)
     if not len(members):

@@ -4,6 +4,7 @@ import numpy as np
 
 from bandkin.arrays import Array
 from bandkin.names.metrics import is_audience
+from bandkin.signals.links import has_direction
 from bandkin.store.facts import Facts
 
 NEEDS = ("metrics", "links", "tracks")
@@ -30,7 +31,8 @@ def link_counts(facts: Facts) -> Array:
     """How many links of any kind lead to each artist, plus half of those that leave it."""
     counts = np.zeros(len(facts.artists))
     for links in facts.links.kinds.values():
-        counts += np.bincount(links.indices, minlength=len(counts)) + links.lengths() / 2
+        incoming, outgoing = np.bincount(links.indices, minlength=len(counts)), links.lengths()
+        counts += incoming + outgoing / 2 if has_direction(links) else 0.75 * (incoming + outgoing)
     return counts
 
 

@@ -26,8 +26,11 @@ _ITERATIONS = 4
 _EMPHASIS = 0.6
 # A row that keeps less than this share of its length is outside the embedding: mostly noise.
 _LEAST_KEPT = 0.05
-# How far artists move towards their connections, step by step. Tags place an artist well already.
-_STEPS_WITH_TAGS, _STEPS_WITHOUT = (0.3,), (1.0, 1.0)
+# How far an artist moves towards its connections. Tags place it well already; without any, it
+# borrows the tags of its connections.
+_TAGGED_STEP, _UNTAGGED_STEP = 0.3, 1.5
+# Where nobody has tags, everyone takes this many whole steps instead.
+_STEPS_WITHOUT_TAGS = 2
 # An artist with this many tags and links is trusted 1/√2.
 _THIN = 5
 
@@ -68,6 +71,17 @@ def _to_others(links: Any) -> Any:
     return unit_rows(others)
 
 
+def _smooth(places: Array, view: View, links: Any, tagged: Array) -> None:
+    """Move a view's members towards their connections, in place."""
+    if tagged.any():
+        steps = [np.where(tagged[view.members], _TAGGED_STEP, _UNTAGGED_STEP).astype(np.float32)]
+    else:
+        links, steps = _to_others(links), [np.ones(1, np.float32)] * _STEPS_WITHOUT_TAGS
+    links = links[view.members]
+    for step in steps:
+        places[view.members] = unit_rows(places[view.members] + step[:, None] * (links @ places))
+
+
 def embed(views: Sequence[View], count: int) -> Fitted:
     """One dense view from sparse ones over `count` artists; none if they share nothing."""
     from scipy.sparse import hstack
@@ -91,14 +105,13 @@ def embed(views: Sequence[View], count: int) -> Fitted:
         places *= np.einsum("ij,ij->j", places, places) ** (_EMPHASIS / 2)
     places *= 1 - np.arange(places.shape[1], dtype=np.float32) / fade
     unit_rows(places)
-    counts = np.zeros(count, np.float32)
-    has_tags = not all(view.connects for view in views)
+    counts, tagged = np.zeros(count, np.float32), np.zeros(count, bool)
     for view, rows in zip(views, blocks, strict=True):
         counts[view.members] += np.diff(rows.indptr)[view.members] - view.connects
+        tagged[view.members] |= not view.connects
+    for view, rows in zip(views, blocks, strict=True):
         if view.connects:
-            linked = (rows if has_tags else _to_others(rows))[view.members]
-            for step in _STEPS_WITH_TAGS if has_tags else _STEPS_WITHOUT:
-                places[view.members] = unit_rows(places[view.members] + step * (linked @ places))
+            _smooth(places, view, rows, tagged)
     members = np.flatnonzero(places.any(axis=1))
     if not len(members):
         return Fitted([])
