@@ -86,26 +86,38 @@ def _quality(data: Path, folder: Path, work: Path) -> Iterator[Figure]:
         yield Figure(f"nDCG@10 on {name}, each signal alone", alone)
 
 
-def _cold_start(data: Path, work: Path, kept: str) -> Iterator[Figure]:
-    """A tenth of the artists keep only one signal, and are then the queries."""
-    cut = set(_read(data / "artists.csv")["artist"].sample(frac=0.1, random_state=0))
-    paths = [data / "artists.csv", data / _EVIDENCE[kept]]
-    for signal in sorted(_EVIDENCE.keys() - {kept}):
-        table = _read(data / _EVIDENCE[signal])
+def _cut_down(tables: dict[str, pd.DataFrame], cut: set[str], work: Path) -> Iterator[Path]:
+    """The tables as files, without the rows that name these artists."""
+    for signal, table in tables.items():
         named = table[["source", "target"] if signal == "links" else ["artist"]]
-        paths.append(work / f"similar-cold-{signal}.csv")
-        table[~named.isin(cut).any(axis=1)].to_csv(paths[-1], index=False)
-    catalog = imported(work / "similar-cold", *paths)
-    for name in _TRUTHS:
-        truth = _read(data / f"truth-{name}.csv")
-        pairs = truth[truth["artist"].isin(cut)].to_numpy().tolist()
-        rows = catalog.evaluate_similar(pairs, among=truth.stack().unique().tolist())
-        ndcg = {row.method: row.ndcg for row in rows}
+        path = work / f"similar-cold-{signal}.parquet"
+        table[~named.isin(cut).any(axis=1)].to_parquet(path, index=False)
+        yield path
+
+
+def _cold_start(data: Path, work: Path, kept: str) -> Iterator[Figure]:
+    """Each tenth of the artists in turn keeps only one signal, and is then the queries."""
+    shuffled = _read(data / "artists.csv")["artist"].sample(frac=1, random_state=0).to_numpy()
+    others = {signal: _read(data / name) for signal, name in _EVIDENCE.items() if signal != kept}
+    truths = {name: _read(data / f"truth-{name}.csv") for name in _TRUTHS}
+    scores: dict[str, list[tuple[float, float]]] = {name: [] for name in _TRUTHS}
+    for cut in map(set, np.array_split(shuffled, 10)):
+        paths = data / "artists.csv", data / _EVIDENCE[kept], *_cut_down(others, cut, work)
+        catalog = imported(work / "similar-cold", *paths)
+        for name, truth in truths.items():
+            pairs = truth[truth["artist"].isin(cut)].to_numpy().tolist()
+            rows = catalog.evaluate_similar(pairs, among=truth.stack().unique().tolist())
+            ndcg = {row.method: row.ndcg for row in rows}
+            scores[name].append((ndcg["fusion"], ndcg[kept]))
+    for name, tenths in scores.items():
+        fusion, alone = np.array(tenths).T
+        leads = fusion - alone
         yield Figure(
-            f"nDCG@10 on {name} for a tenth of the artists, cut down to {kept}",
-            f"{ndcg['fusion']:.3f}",
-            f"{kept} alone: {ndcg[kept]:.3f}",
-            f"{ndcg['fusion'] / ndcg[kept]:.2f}",
+            f"nDCG@10 on {name} for artists cut down to {kept}",
+            f"{fusion.mean():.3f}",
+            f"{kept} alone: {alone.mean():.3f}",
+            f"{fusion.mean() / alone.mean():.2f}; ahead in {(leads >= 0).sum()} of 10 tenths, "
+            f"by {leads.min():+.3f} to {leads.max():+.3f}",
         )
 
 
