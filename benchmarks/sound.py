@@ -56,7 +56,7 @@ def _agreement(songs: Sequence[Path]) -> Iterator[Figure]:
     for seconds in (3, 30):
         segments = np.concatenate([_cut(samples, seconds) for samples in openings])
         theirs = np.array([librosa_features(row, constant_q=False) for row in segments])
-        ours = np.array([segment_features(row, MFCC)[: len(study_names(MFCC))] for row in segments])
+        ours = segment_features(segments, MFCC)[:, : len(study_names(MFCC))]
         errors = (np.abs(ours - theirs) / theirs.std(axis=0))[:, 1:].max(axis=1)
         yield Figure(
             f"Against librosa on {len(segments):,} segments of {seconds} s",

@@ -59,6 +59,17 @@ def test_every_format_gives_the_same_sound_from_any_point(files, suffix):
     assert likeness(passage, whole[3 * RATE :]) > 0.99
 
 
+@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("limit", ["_KEPT_BYTES", "_KEPT_PACKETS"])
+def test_a_file_too_large_to_keep_gives_the_same_sound(files, suffix, limit, monkeypatch):
+    path = files[suffix]
+    known, whole, passage = digest(path), decoded(path), decoded(path, 3, 5)
+    monkeypatch.setattr(decode, limit, 5)
+    assert digest(path) == known
+    assert np.array_equal(decoded(path), whole)
+    assert likeness(decoded(path, 3, 5), passage) > 0.99
+
+
 @pytest.mark.parametrize("subtype", ["PCM_U8", "PCM_16", "PCM_24", "PCM_32", "FLOAT", "DOUBLE"])
 @pytest.mark.parametrize("channels", [1, 2, 8])
 def test_channels_are_averaged_at_every_depth(tmp_path, subtype, channels):

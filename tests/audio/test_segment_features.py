@@ -12,7 +12,7 @@ from bandkin.errors import InputError
 
 
 def named(samples, mfcc=20):
-    return dict(zip(feature_names(mfcc), segment_features(samples, mfcc), strict=True))
+    return dict(zip(feature_names(mfcc), segment_features([samples], mfcc)[0], strict=True))
 
 
 def tone(*frequencies):
@@ -40,10 +40,22 @@ def by_librosa(y, mfcc):
 def test_the_studys_features_are_librosas(seconds, mfcc):
     segments = [song(style, seed, seconds=seconds) for style in STYLES for seed in (1, 2)]
     expected = np.array([by_librosa(samples, mfcc) for samples in segments])
-    found = np.array([segment_features(samples, mfcc) for samples in segments])
+    found = segment_features(segments, mfcc)
     assert found[:, 0] == pytest.approx(expected[:, 0])
     errors = np.abs(found[:, : len(study_names(mfcc))] - expected)[:, 1:]
     assert (errors / expected[:, 1:].std(axis=0)).max() < 0.001
+
+
+@pytest.mark.parametrize("beats", [30, 40, 45, 50, 90, 200])
+def test_the_tempo_of_clicks_is_librosas_however_slow(beats):
+    clicks = librosa.clicks(times=np.arange(0, 20, 60 / beats), length=20 * RATE)
+    assert named(clicks)["tempo"] == pytest.approx(librosa.feature.tempo(y=clicks)[0])
+
+
+def test_a_segments_features_do_not_depend_on_those_measured_with_it():
+    segments = [song(seconds=3), np.zeros(3 * RATE, np.float32), tone(1000) / 1000]
+    alone = np.concatenate([segment_features([samples], 20) for samples in segments])
+    assert segment_features(segments, 20) == pytest.approx(alone, rel=1e-5)
 
 
 def test_a_sine_has_its_known_values():
@@ -97,7 +109,7 @@ def test_any_sound_gives_finite_features(length, level, shape):
         "constant": np.ones(length),
         "click": np.arange(length) == length // 2,
     }[shape]
-    assert np.isfinite(segment_features((level * samples).astype(np.float32), 8)).all()
+    assert np.isfinite(segment_features([(level * samples).astype(np.float32)], 8)).all()
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,9 @@
 """From a recording to the features of its segments."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -19,6 +20,8 @@ _EXCERPT_SECONDS = 6
 # A clip, which is too short for that to save much, gives half of itself in briefer excerpts.
 _LEAST_CLIP_SECONDS, _CLIP_EXCERPT_SECONDS = 15, 3
 _FEWEST_EXCERPTS = 3
+# About this much sound is measured at once.
+_BATCH_SECONDS = 24
 _KEPT_BYTES = 30_000_000
 
 
@@ -36,23 +39,22 @@ def analyse(recording: Recording, settings: Settings) -> Analysis:
     np.empty(_KEPT_BYTES, np.uint8)
     level = feature_names(settings.mfcc).index("rms_mean")
 
-    def measure(run: range | None) -> dict[int, Array]:
-        return {
-            number: segment_features(samples, settings.mfcc)
-            for number, samples in _segments(recording, settings, run)
-        }
+    def measure(runs: Sequence[range | None]) -> dict[int, Array]:
+        segments = chain.from_iterable(_segments(recording, settings, run) for run in runs)
+        rows: dict[int, Array] = {}
+        while some := dict(islice(segments, math.ceil(_BATCH_SECONDS / settings.segment_seconds))):
+            rows.update(zip(some, segment_features(some.values(), settings.mfcc), strict=True))
+        return rows
 
     def audible(rows: dict[int, Array]) -> list[int]:
         return [number for number, row in rows.items() if row[level] >= SILENT_RMS]
 
     runs = [] if settings.whole else excerpts(recording.seconds, settings.segment_seconds)
     planned = sum(map(len, runs))
-    rows = {number: row for run in runs for number, row in measure(run).items()}
-    if not runs:
-        rows = measure(None)
-    elif len(audible(rows)) < planned / 3:
+    rows = measure(runs or [None])
+    if len(audible(rows)) < planned / 3:
         # The excerpts fell on silence or damage, so choose among what there is.
-        rows = measure(None)
+        rows = measure([None])
         if found := audible(rows):
             rows = {number: rows[number] for number in found[:: -(-len(found) // planned)]}
 

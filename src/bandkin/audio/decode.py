@@ -7,9 +7,10 @@ some files that they refuse.
 import hashlib
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import groupby
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -26,15 +27,19 @@ UNDECODABLE = "corrupt, or in a format that cannot be decoded"
 _BLOCK = 65_536
 _DIGEST_DIGITS = 32
 # Decoders and the resampler need some sound before and after the part that is wanted.
-_LEAD_SECONDS = 0.15
+_LEAD_SECONDS, _TRAIL_SECONDS = 0.15, 0.05
+# Up to this size a file's packets are kept from the first reading, and not read again.
+_KEPT_BYTES, _KEPT_PACKETS = 20_000_000, 50_000
 # Leaves out the playlist formats, with which a file could make FFmpeg open others.
 _CONTAINERS = (
     "aac,ac3,aiff,ape,asf,au,caf,dsf,flac,iff,matroska,mov,mp3,mpc,mpc8,ogg,tta,w64,wav,wv"
 )
 _LOWEST_RATE = 1000
+# NumPy's kind of number for FFmpeg's sample formats, by their first letter.
+_KINDS = {"u": "u", "s": "i", "f": "f", "d": "f"}
 
-# A sample rate, and channels x samples at that rate.
-Block = tuple[int, Array]
+# A sample rate, and each channel's samples at that rate.
+Block = tuple[int, Sequence[Array]]
 
 
 class UnusableAudio(Exception):
@@ -47,6 +52,8 @@ class Recording(ABC):
     # Of the sound alone: equal for copies, whatever their tags.
     digest: str
     seconds: float
+    # The tags that the decoder found.
+    metadata: Mapping[str, str]
 
     @abstractmethod
     def _blocks(self, start: float, end: float) -> Iterator[tuple[float, Block]]:
@@ -54,7 +61,7 @@ class Recording(ABC):
 
     def samples(self, start: float = 0.0, end: float = math.inf) -> Iterator[Array]:
         """The sound from `start` until at least `end`, in seconds, less what cannot be decoded."""
-        timed = self._blocks(max(0, start - _LEAD_SECONDS), end + _LEAD_SECONDS)
+        timed = self._blocks(max(0, start - _LEAD_SECONDS), end + _TRAIL_SECONDS)
         unwanted = None
         for time, samples in _resampled(timed):
             if unwanted is None:
@@ -102,27 +109,32 @@ def _resampled(timed: Iterable[tuple[float, Block]]) -> Iterator[tuple[float, Ar
             yield time, stream.resample_chunk(np.empty(0, np.float32), last=True)
 
 
-def _mono(channels: Array) -> Array:
+def _mono(channels: Sequence[Array]) -> Array:
     """The mean of the channels, with full scale at 1."""
+    first, *others = channels
     with np.errstate(invalid="ignore", over="ignore"):
-        mono = channels[0].astype(np.float32)
-        for channel in channels[1:]:
+        mono = np.add(first, others.pop(0) if others else 0, casting="unsafe", dtype=np.float32)
+        for channel in others:
             np.add(mono, channel, out=mono, casting="unsafe", dtype=np.float32)
-    if channels.dtype.kind == "f":
+    if first.dtype.kind == "f":
         # Damage can decode to anything, and no music is this far past full scale.
-        if not np.abs(mono).max(initial=0) <= 100:
+        if not -100 <= mono.min(initial=0) <= mono.max(initial=0) <= 100:
             mono = np.nan_to_num(mono).clip(-100, 100)
-        return mono / len(channels)
-    mono /= len(channels) * 2 ** (8 * channels.itemsize - 1)
-    return mono - 1 if channels.dtype.kind == "u" else mono
+        mono /= len(channels)
+        return mono
+    mono /= len(channels) * 2 ** (8 * first.itemsize - 1)
+    return mono - 1 if first.dtype.kind == "u" else mono
 
 
 class _FFmpegRecording(Recording):
     def __init__(self, path: Path, container: Any) -> None:
-        self._path, self._container = path, container
+        self._path, self._container, self.metadata = path, container, container.metadata
         stream = _sound_of(container)
         digest, ticks, last = hashlib.sha256(), 0, b""
-        for packet in _packets(container, stream):
+        packets = _packets(container, stream)
+        kept = list(islice(packets, _KEPT_PACKETS)) if path.stat().st_size <= _KEPT_BYTES else []
+        self._kept = kept if len(kept) < _KEPT_PACKETS else []
+        for packet in chain(kept, packets):
             digest.update(last)
             ticks += packet.duration or 0
             last = packet
@@ -137,17 +149,21 @@ class _FFmpegRecording(Recording):
 
     def _blocks(self, start: float, end: float) -> Iterator[tuple[float, Block]]:
         with suppress(av.FFmpegError), ExitStack() as opened:
-            # Only a file that has just been opened drops exactly its encoder's delay.
-            container = (
-                self._container if start else opened.enter_context(open_container(self._path))
-            )
+            container = self._container
+            # After a seek to the start, the encoder's delay is not dropped exactly.
+            if not (start or self._kept):
+                container = opened.enter_context(open_container(self._path))
             stream = _sound_of(container)
             tick, origin = float(stream.time_base), stream.start_time or 0
-            packets = _packets(container, stream)
-            if start:
+            first = origin + start / tick if start else -math.inf
+            packets: Iterable[Any] = _packets(container, stream)
+            if self._kept:
+                stream.codec_context.flush_buffers()
+                after = bisect_left(self._kept, first, key=lambda packet: packet.pts or 0)
+                packets = self._kept[max(after - 1, 0) :]
+            elif start:
                 container.seek(origin + int(start / tick), stream=stream)
             if end < math.inf:
-                first = origin + start / tick if start else -math.inf
                 packets = _between(packets, first, origin + end / tick)
             for stamp, block in _gathered(_decoded(packets, stream)):
                 yield start if stamp is None else (stamp - origin) * tick, block
@@ -196,9 +212,7 @@ def _gathered(frames: Iterable[Any]) -> Iterator[tuple[int | None, Block]]:
 
     def drain() -> Iterator[tuple[int | None, Block]]:
         if joined := waiting.samples and waiting.read():
-            values = joined.to_ndarray()
-            channels = values if joined.format.is_planar else values.reshape(joined.samples, -1).T
-            yield first, (joined.sample_rate, channels)
+            yield first, (joined.sample_rate, _channels(joined))
 
     for frame in frames:
         if first is None:
@@ -216,13 +230,22 @@ def _gathered(frames: Iterable[Any]) -> Iterator[tuple[int | None, Block]]:
     yield from drain()
 
 
+def _channels(frame: Any) -> list[Array]:
+    """Views of a frame's channels, which `to_ndarray` would copy."""
+    kind = f"{_KINDS[frame.format.name[0]]}{frame.format.bytes}"
+    if frame.format.is_planar:
+        return [np.frombuffer(plane, kind, frame.samples) for plane in frame.planes]
+    count = frame.layout.nb_channels
+    return list(np.frombuffer(frame.planes[0], kind, frame.samples * count).reshape(-1, count).T)
+
+
 class _SndfileRecording(Recording):
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self._path, self.metadata = path, {}
         digest, self.seconds = hashlib.sha256(), 0.0
         for _, (rate, channels) in self._blocks(0, math.inf):
-            digest.update(channels.T.data)
-            self.seconds += channels.shape[1] / rate
+            digest.update(np.column_stack(channels).data)
+            self.seconds += len(channels[0]) / rate
         if not self.seconds:
             raise UnusableAudio(UNDECODABLE)
         self.digest = digest.hexdigest()[:_DIGEST_DIGITS]
@@ -242,5 +265,5 @@ class _SndfileRecording(Recording):
                 block = file.read(math.ceil(wanted), "float32", always_2d=True)
                 if not len(block):
                     return
-                yield start, (file.samplerate, block.T)
+                yield start, (file.samplerate, list(block.T))
                 position += len(block)

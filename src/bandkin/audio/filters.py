@@ -42,9 +42,9 @@ def mel_groups() -> list[tuple[slice, Array]]:
 
 @cache
 def cosine_transform(count: int) -> Array:
-    """Mel bands x coefficients: the orthonormal DCT-II."""
+    """Coefficients x mel bands: the orthonormal DCT-II."""
     basis = np.cos(np.pi / MEL_BANDS * np.outer(np.arange(MEL_BANDS) + 0.5, np.arange(count)))
-    return (basis / np.linalg.norm(basis, axis=0)).astype(np.float32)
+    return (basis / np.linalg.norm(basis, axis=0)).T.astype(np.float32)
 
 
 @cache
@@ -65,9 +65,9 @@ def chroma_filters(cents: int) -> Array:
 
 @cache
 def tonal_circles() -> Array:
-    """Pitch classes x 6: the circles of fifths, minor and major thirds (Harte and others, 2006)."""
+    """6 x pitch classes: the circles of fifths, minor and major thirds (Harte and others, 2006)."""
     circles = [(7 / 6, 1.0), (3 / 2, 1.0), (2 / 3, 0.5)]
-    return np.column_stack(
+    return np.array(
         [
             radius * wave(np.pi * turn * np.arange(12))
             for turn, radius in circles

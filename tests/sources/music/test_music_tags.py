@@ -3,25 +3,29 @@ from hypothesis import given
 from hypothesis import strategies as st
 from recordings import id3, save, song
 
+from bandkin.audio.decode import open_recording
 from bandkin.sources.music.tags import Credit, Song, describe, read_tags
 
 ONE, TWO = "11111111-1111-1111-1111-111111111111", "22222222-2222-2222-2222-222222222222"
 BOTH = [Credit("Dusk", "named", ONE), Credit("Glint", "named", TWO)]
 
 
+def tags_of(path):
+    with open_recording(path) as recording:
+        return read_tags(path, recording.metadata)
+
+
 @pytest.mark.parametrize("suffix", [".mp3", ".flac", ".ogg", ".opus", ".m4a", ".wav", ".webm"])
 def test_tags_are_read_in_every_format(tmp_path, suffix):
     tags = {"artist": "Björk 周", "title": "Jóga", "album": "Hom", "genre": "Pop", "date": "1997"}
     path = save(tmp_path / f"a{suffix}", song(seconds=0.5), **tags)
-    assert describe(read_tags(path)) == Song(
-        [Credit("Björk 周")], "Jóga", "Hom", 1997, None, ["Pop"]
-    )
+    assert describe(tags_of(path)) == Song([Credit("Björk 周")], "Jóga", "Hom", 1997, None, ["Pop"])
 
 
 @pytest.mark.parametrize("suffix", [".flac", ".ogg", ".opus", ".m4a", ".webm"])
 def test_embedded_lyrics_keep_their_lines(tmp_path, suffix):
     path = save(tmp_path / f"a{suffix}", song(seconds=0.5), lyrics="[Verse]\nla la\nli li")
-    assert describe(read_tags(path)).lyrics == "[Verse]\nla la\nli li"
+    assert describe(tags_of(path)).lyrics == "[Verse]\nla la\nli li"
 
 
 @pytest.mark.parametrize(
@@ -37,7 +41,7 @@ def test_id3_as_picard_writes_it(tmp_path, version, between):
     }
     path = save(tmp_path / "a.mp3", song(seconds=0.5))
     path.write_bytes(id3(version, **frames) + path.read_bytes())
-    found = describe(read_tags(path))
+    found = describe(tags_of(path))
     assert (found.credits, found.genres, found.lyrics) == (BOTH, ["Drone", "Folk"], "la la\nli li")
 
 

@@ -35,7 +35,8 @@ def examine(
     facts = None
     try:
         with open_recording(path) as recording:
-            facts = FileFacts(recording.digest, recording.seconds, read_tags(path))
+            tags = read_tags(path, recording.metadata)
+            facts = FileFacts(recording.digest, recording.seconds, tags)
             if recording.digest in analysed:
                 return facts, None
             result = analyse(recording, settings)

@@ -62,20 +62,15 @@ class Song:
     lyrics: str | None = None
 
 
-def read_tags(path: Path) -> Tags:
-    """The tags that bandkin uses; none if they cannot be read."""
-    import av
+def read_tags(path: Path, metadata: Mapping[str, str]) -> Tags:
+    """The tags that bandkin uses; failing others, from the `metadata` that the decoder found."""
     from tinytag import TinyTag, TinyTagException
-
-    from bandkin.audio.decode import open_container
 
     with suppress(TinyTagException):
         if tags := _wanted(TinyTag.get(path, duration=False).as_dict().items()):
             return tags
     # FFmpeg knows more formats, WebM among them, but loses all but one of ID3's values.
-    with suppress(av.FFmpegError), open_container(path) as container:
-        return _wanted((name, [value]) for name, value in container.metadata.items())
-    return {}
+    return _wanted((name, [value]) for name, value in metadata.items())
 
 
 def _wanted(found: Iterable[tuple[str, object]]) -> Tags:
