@@ -1,9 +1,17 @@
 """The entry point of the `bandkin` command."""
 
+import atexit
+import gc
 import sys
+
+# Libraries make many objects that last. Searching them for garbage while they load, and again on
+# leaving, would take a tenth of a short command's time.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     try:
         from bandkin.cli import app
 
