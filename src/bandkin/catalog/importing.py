@@ -13,6 +13,7 @@ from bandkin.analysis.options import one_of
 from bandkin.catalog.base import PathLike
 from bandkin.catalog.graph import GraphMethods
 from bandkin.errors import InputError
+from bandkin.files import expanded
 from bandkin.store import location
 
 if TYPE_CHECKING:
@@ -69,9 +70,10 @@ class ImportingMethods(GraphMethods):
             categories=tuple(categories),
         )
         delivered: list[pa.Table] = []
-        context = ReadContext(self._cache, partial(self._known, delivered))
-        # Every path is checked before the first is read.
         distinct = dict.fromkeys(os.fspath(path) for path in paths)
+        together = [expanded(path).resolve() for path in distinct]
+        context = ReadContext(self._cache, partial(self._known, delivered), together)
+        # Every path is checked before the first is read.
         readers = [read_path(path, options, context) for path in distinct]
         return self._store(_noting_artists(chain.from_iterable(readers), delivered))
 

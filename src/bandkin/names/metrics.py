@@ -8,6 +8,7 @@ from bandkin.errors import InputError
 _AUDIENCE = re.compile(
     r"(listener|follower|subscriber|scrobble|playcount|pageview|popularit|audience|shazam)"
     r"|\b(fan|play|stream|view|like|listen|download|sub|sale|spin)s?\b|\b(reach|fanbase)\b"
+    r"|hörer|aufrufe|abonn(é|ent)|auditeur|écoutes|seguidor|oyente|ouvinte|ascoltator"
 )
 _RANK = re.compile(r"\b(rank|ranks|ranking|position|pos|place|placing)\b")
 # A chart's "peak" is a position, while "peak listeners" is a count.

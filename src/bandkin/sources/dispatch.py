@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import Protocol
@@ -46,6 +47,7 @@ def _read_table(path: Path, options: ReadOptions, context: ReadContext) -> Itera
     for delivery in tables.read(path, options, context):
         with path.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256")
+        delivery.content = digest.hexdigest()
         digest.update(repr(options).encode())
         delivery.digest = digest.hexdigest()
         if options.sheet:
@@ -62,6 +64,7 @@ def _read_tables(folder: Path, options: ReadOptions, context: ReadContext) -> It
         raise InputError(
             f"{folder} holds no music, lyrics, dumps or tables. Name a folder that does, or a file."
         )
+    context = replace(context, together=[*found, *context.together])
     for path in found:
         yield from _read_table(path, options, context)
 

@@ -1,6 +1,6 @@
 """The choices that a user can make about an import."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -43,3 +43,5 @@ class ReadContext:
     cache: Path
     # The catalogue's ids in a scheme, such as "wikidata", or its names, for "name".
     known: Callable[[str], set[str]] = lambda scheme: set()
+    # The files that are imported together, one of which may name another's ids.
+    together: Sequence[Path] = ()

@@ -43,11 +43,11 @@ def workbook(**sheets):
     return data.getvalue()
 
 
-def zipped(**members):
+def zipped(suffix=".csv", **members):
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         for name, text in members.items():
-            archive.writestr(f"{name}.csv", text)
+            archive.writestr(name + suffix, text)
     return data.getvalue()
 
 
@@ -185,6 +185,9 @@ MONTHS = {month: [HEADER, ["A", "pop", count]] for count, month in enumerate(["M
         ("This file says what each of the other files in the folder holds.\n", {}, "--as artists"),
         (gzip.compress(CLEAN.encode())[:-12], {}, "cut short"),
         (workbook(A=[HEADER])[:200], {}, "cut short"),
+        (zipped(".duckdb", store=""), {}, "backup.*`bandkin restore`"),
+        (zipped(".json", library="[]"), {}, "no CSV or TSV file. Unpack it"),
+        (CLEAN.encode() + "Bj\u00f6rk".encode()[:3], {"encoding": "utf-8"}, "not text in utf-8"),
         (b"PAR1 and nothing", {}, "Parquet"),
         (b"\xd0\xcf\x11\xe0 and nothing", {}, "workbook"),
         (bytes(range(128)), {}, "not a table|not text"),

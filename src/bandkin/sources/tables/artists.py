@@ -1,6 +1,5 @@
 """Tables whose rows are about artists. One may hold tags, metrics, features and more at once."""
 
-import math
 import re
 import unicodedata
 from dataclasses import replace
@@ -11,49 +10,28 @@ import pyarrow.compute as pc
 from bandkin.errors import InputError
 from bandkin.names.ids import ID_SCHEMES
 from bandkin.sources.records import Batch, table
-from bandkin.sources.tables.cells import is_list, map_distinct, plain_text, split_lists, tidied
+from bandkin.sources.tables.cells import (
+    is_list,
+    map_distinct,
+    plain_text,
+    repeated,
+    split_lists,
+    tidied,
+)
 from bandkin.sources.tables.features import long_table, read_features
-from bandkin.sources.tables.grid import as_text, first, matches
+from bandkin.sources.tables.grid import as_text, first, matches, shortened
 from bandkin.sources.tables.headers import snake_case
 from bandkin.sources.tables.links import listed_likenesses
 from bandkin.sources.tables.metrics import read_metrics
-from bandkin.sources.tables.numbers import Spellings
 from bandkin.sources.tables.people import People, distinct_rows, row_ids
 from bandkin.sources.tables.reading import Reading
 from bandkin.sources.tables.roles import UnplacedError
 from bandkin.sources.tables.tags import listed_genres, row_tags
+from bandkin.sources.tables.totals import drop_totals
+from bandkin.sources.tables.trimming import ARTIST_THEN_TITLE
 
 _TEXT_ATTRIBUTES = ("area", "gender", "type", "disambiguation")
-_SUMMARY = re.compile(
-    r"(?:grand |sub)?totals?|sum|summe|gesamt\w*|total général|average|avg|mean|合計|合计",
-    re.IGNORECASE,
-)
 _COUNTRY_CODE = re.compile(r"([A-Za-z])\.?([A-Za-z])\.?")
-
-
-def _sums_up(reading: Reading, row: int) -> bool:
-    """Whether a number in the row is the sum or mean of those above it: Total is a band too."""
-    for column, cells in enumerate(reading.grid.columns):
-        if column == reading.column("artist"):
-            continue
-        spellings = Spellings(as_text(cells[: row + 1]))
-        for mark in ".,":
-            values = spellings.values(mark)
-            last, above = values[row].as_py(), values[:row]
-            wholes = (pc.sum(above).as_py(), pc.mean(above).as_py())
-            if last and any(math.isclose(last, whole or 0, rel_tol=0.002) for whole in wholes):
-                return True
-    return False
-
-
-def _drop_totals(reading: Reading) -> None:
-    rows = len(reading)
-    last_names = reading.text("artist")[max(0, rows - 3) :].to_pylist()
-    labelled = 0
-    while last_names and _SUMMARY.fullmatch(last_names.pop().rstrip(": ")):
-        labelled += 1
-    if 0 < labelled < rows and _sums_up(reading, rows - labelled):
-        reading.keep(pc.less(pa.arange(0, rows), rows - labelled), "rows of totals")
 
 
 def _unlist_names(reading: Reading) -> None:
@@ -77,6 +55,12 @@ def _unlist_names(reading: Reading) -> None:
 
 def _check_is_list_of_names(reading: Reading) -> None:
     names = reading.text("artist")[:1_000]
+    dashed = matches(names, ARTIST_THEN_TITLE).true_count
+    if reading.options.kind is None and dashed > max(1, 0.8 * len(names)):
+        raise UnplacedError(
+            f'{reading.grid.origin} has lines such as "{shortened(names[0].as_py())}". Import it '
+            'with --as tracks if they are "Artist - Title", or with --as artists if each is a name.'
+        )
     unlikely = matches(names, r"^(\S+ ){8}|^[-+0-9.,;: ]{5,}$|^[<{]|\t")
     if reading.options.kind is None and 3 * unlikely.true_count > len(names):
         raise UnplacedError(
@@ -125,11 +109,10 @@ def _has_rows_by_country(reading: Reading) -> bool:
 
 
 def _note_repeats(reading: Reading) -> None:
-    counts = reading.text("artist").value_counts()
-    repeated = counts.field("values").filter(pc.greater(counts.field("counts"), 1))
-    if len(repeated) and not (reading.has("platform") or reading.has("metric")):
+    twice = repeated(reading.text("artist"))
+    if len(twice) and not (reading.has("platform") or reading.has("metric")):
         reading.understood.append(
-            f'Some names have several rows, such as "{repeated[0]}" ({len(repeated):,} in all). '
+            f'Some names have several rows, such as "{twice[0]}" ({len(twice):,} in all). '
             "Each is one artist, with the best value of each metric. An id column parts "
             "namesakes, and a date column keeps a history."
         )
@@ -143,7 +126,7 @@ def read_artists(reading: Reading) -> Batch:
     _check_is_no_matrix(reading)
     of_tags = reading.kind == "tags"
     if not of_tags:
-        _drop_totals(reading)
+        drop_totals(reading)
 
     people = People()
     ids = row_ids(reading, *ID_SCHEMES, "artist_id", "id", "uri", "link")

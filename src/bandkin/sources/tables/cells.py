@@ -7,15 +7,18 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from bandkin.names.identity import tidy
 from bandkin.results import FORMULA_START
-from bandkin.sources.tables.grid import Grid, as_text, cell_text, matches, without
+from bandkin.sources.tables.grid import Grid, as_text, bytes_of, cell_text, matches, without
 
 # What exporters and spreadsheets write for nothing. "NA" and "None" could be somebody's name.
-_NO_NAME = r"^(?:[-–—]+|[Nn]/[Aa]|#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)|undefined)$"
+_NO_NAME = (
+    r"^(?:[-–—]+|[Nn]/[Aa]|#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)|undefined|\(blank\))$"
+)
 NO_VALUE = rf"{_NO_NAME}|(?i:^(?:n\.?a\.?|nan|null|none|nil|unknown|\?+|\.+|\\N|<na>)$)"
 # What people tick a box with, and what they leave it open with.
 YES, NO = r"(?i:^(?:1(\.0)?|true|yes|y|x|✓|✔)$)", r"(?i:^(?:0(\.0)?|false|no|n)$)"
@@ -39,6 +42,27 @@ def is_repetitive(cells: pa.Array) -> bool:
     """Whether enough cells repeat, at the top, to make working on the distinct ones worthwhile."""
     top = cells[:_PROBE_ROWS]
     return 4 * len(top.unique()) < 3 * len(top)
+
+
+def repeated(cells: pa.Array) -> pa.Array:
+    """The texts that occur more than once, in a column with none missing.
+
+    Sorting a number made from each cell's start, middle and end is several times quicker than
+    hashing a million names, and leaves few to compare.
+    """
+    lengths = pc.binary_length(cells).to_numpy().astype(np.int64)
+    padded = np.concatenate([bytes_of(cells), np.zeros(8, np.uint8)])
+    words = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))
+    starts, spare = np.cumsum(lengths) - lengths, np.maximum(lengths - 8, 0)
+    prints = lengths.astype(np.uint64)
+    for shift in (0, spare // 2, spare):
+        prints = (prints ^ words[starts + shift]) * np.uint64(0x9E3779B97F4A7C15)
+    # A word would reach past the end of a shorter cell.
+    prints[lengths < 8] = 0
+    ordered = np.sort(prints)
+    twice = pa.array(ordered[1:][ordered[1:] == ordered[:-1]])
+    counts = cells.filter(pc.is_in(pa.array(prints), twice)).value_counts()
+    return counts.field("values").filter(pc.greater(counts.field("counts"), 1))
 
 
 def once_each(cells: pa.Array, change: Callable[[pa.Array], pa.Array]) -> pa.Array:
@@ -142,12 +166,14 @@ def split_lists(cells: pa.Array, *, joints: str = "", commas: bool = False) -> p
         # Databases write a list without quotes, as {pop,rap}.
         bracketed = matches(texts, r"^(\[.*\]|\{.*\})$")
         texts = changed(texts, bracketed, lambda some: pc.utf8_slice_codeunits(some, 1, -1))
-        for joint in (",", " / ", "、"):
+        for joint in (",", " / ", "、", " • ", " · "):
             texts = pc.replace_substring(texts, joint, _JOINT)
         return texts
 
     def join_texts(texts: pa.Array) -> pa.Array:
         if commas:
+            if ord("&") in bytes_of(texts):
+                texts = pc.replace_substring(texts, "&amp;", "&")
             # "Folk, World, & Country" is one genre.
             whole = matches(texts, "[;|]|, & ")
             texts = changed(texts, pc.invert(whole), at_commas)

@@ -10,12 +10,39 @@ _YEAR_FIRST = re.compile(rf"(\d{{4}})(?:[-/.年] ?(\d\d?)(?:[-/.月] ?(?:(\d\d?)
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:T.*)?")
 _YEAR_LAST = re.compile(rf"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{{4}}|\d\d){_TIME}")
 _MONTH_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
-MONTH = (
-    "(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+# Each month in English, German, French, Spanish, Portuguese, Italian and Dutch, long and short.
+_MONTHS = (
+    "jan january januar jän jänner janv janvier ene enero janeiro gen gennaio januari",
+    "feb february februar févr février febrero fev fevereiro febbraio februari",
+    "mar march mär märz mrz mars marzo março mrt maart",
+    "apr april avr avril abr abril aprile",
+    "may mai mayo maio mag maggio mei",
+    "jun june juni juin junio junho giu giugno",
+    "jul july juli juil juillet julio julho lug luglio",
+    "aug august août ago agosto augustus",
+    "sep sept september septembre septiembre set setembro settembre",
+    "oct october okt oktober octobre octubre out outubro ott ottobre",
+    "nov november novembre noviembre novembro",
+    "dec december dez dezember déc décembre dic diciembre dezembro dicembre",
+)
+_IN_ENGLISH = {name: names[:3] for names in _MONTHS for name in names.split()}
+MONTH = f"(?i:{'|'.join(sorted(_IN_ENGLISH, key=len, reverse=True))})"
+_MONTH_NAME = re.compile(rf"(?:\. ?| de )?(?<![^\W\d_])({MONTH})(?![^\W\d_])\.?(?: de\b)?")
+_CENTURY = r"(?:19|20)\d\d"
+_QUARTER = re.compile(rf"[Qq]([1-4])[- /]?({_CENTURY})|({_CENTURY})[- /]?[Qq]([1-4])")
+_WEEK = re.compile(rf"({_CENTURY})-?[Ww](\d\d)")
+# A day or a period in a header or a sheet's name. A year counts only alone: `streams_2023` is a
+# total of its own. Five digits are a spreadsheet's number for a day.
+PERIOD = re.compile(
+    rf"^{_CENTURY}$|(?<!\S)4\d{{4}}$|(?<![^\W_])(?:"
+    rf"{_CENTURY}[-/._]\d\d?(?:[-/._]\d\d?(?:[ T]\d\d:[\d:.]+Z?)?)?"
+    rf"|[Qq][1-4][-_ /]?{_CENTURY}|{_CENTURY}[-_ /]?(?:[Qq][1-4]|[Ww]\d\d)"
+    rf"|\d\d?[-/.](?:\d\d?[-/.](?:{_CENTURY}|\d\d)|{_CENTURY})"
+    rf"|(?:\d\d?(?:[- ]|\. ))?{MONTH}\.?(?:[-_ ](?:\d\d?,? )?{_CENTURY}|(?:[-_]| ?['’])\d\d)"
+    r")(?![^\W_])"
 )
 # How spreadsheets show a month: "Jan-24".
-_SHORT_MONTH = re.compile(rf"({MONTH})(?:[-_]| ?['’])(\d\d)")
+_SHORT_MONTH = re.compile(rf"({MONTH})\.?(?:-| ?['’])(\d\d)")
 _SERIAL = re.compile(r"(\d{5})(?:[.,]\d+)?")
 _UNIX = re.compile(r"(1\d{9})(?:\d{3})?(?:\.\d+)?")
 _YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)")
@@ -31,6 +58,7 @@ def _full_year(digits: str) -> int:
 def _with_month_name(text: str) -> date | None:
     from dateutil import parser
 
+    text = _MONTH_NAME.sub(lambda name: f" {_IN_ENGLISH.get(name[1].lower(), name[1])} ", text)
     # Two defaults give two answers unless the text has both its year and its month.
     first, second = (
         parser.parse(text, default=datetime(year, month, 1), ignoretz=True).date()
@@ -42,12 +70,16 @@ def _with_month_name(text: str) -> date | None:
 def parse_date(text: str, order: str) -> date | None:
     """The day that `text` names, or None. `order` says how to read "01/02/2024".
 
-    A month or a year stands for its first day, and a time of day is dropped.
+    A week, month, quarter or year stands for its first day, and a time of day is dropped.
     """
-    text = unicodedata.normalize("NFKC", text[:100]).strip()
+    text = unicodedata.normalize("NFKC", text[:100]).strip().replace("_", "-")
     try:
         if match := _COMPACT.fullmatch(text):
             return date(*map(int, match.groups()))
+        if match := _QUARTER.fullmatch(text):
+            return date(int(match[2] or match[3]), 3 * int(match[1] or match[4]) - 2, 1)
+        if match := _WEEK.fullmatch(text):
+            return date.fromisocalendar(int(match[1]), int(match[2]), 1)
         if match := _SERIAL.fullmatch(text):
             return _SERIAL_ZERO + timedelta(int(match[1]))
         if match := _UNIX.fullmatch(text):
@@ -61,7 +93,7 @@ def parse_date(text: str, order: str) -> date | None:
             return date(int(match[2]), int(match[1]), 1)
         if (match := _YEAR_FIRST.fullmatch(text)) and (match[3] or " " not in text):
             return date(int(match[1]), int(match[2] or 1), int(match[3] or 1))
-        return _with_month_name(text) if re.search("[A-Za-z]{3}", text) else None
+        return _with_month_name(text) if _MONTH_NAME.search(text) else None
     except (ValueError, OverflowError):
         return None
 

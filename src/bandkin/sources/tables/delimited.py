@@ -5,6 +5,7 @@ import io
 import re
 from itertools import islice
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -13,7 +14,15 @@ from bandkin import limits
 from bandkin.errors import InputError
 from bandkin.sources.options import ReadOptions
 from bandkin.sources.tables.grid import Grid, as_one_cell, check_size
-from bandkin.sources.tables.headers import HEAD_ROWS, Rows, filled, find_header, header_score
+from bandkin.sources.tables.headers import (
+    ANCHORS,
+    HEAD_ROWS,
+    Rows,
+    filled,
+    find_header,
+    header_score,
+    role_of,
+)
 
 _SEPARATORS = ",;\t|"
 # Splits nothing, so that "Earth, Wind & Fire" on a line of its own is one name.
@@ -99,12 +108,20 @@ def _mend_quotes(data: bytes, separator: str, origin: str) -> bytes:
     return quoted_cell.sub(mended, data)
 
 
+def _count(data: bytes, byte: bytes) -> int:
+    """As `data.count(byte)`, several times as quickly."""
+    pieces = np.array_split(np.frombuffer(data, np.uint8), len(data) // _HEAD_BYTES + 1)
+    return sum(int(np.count_nonzero(piece == ord(byte))) for piece in pieces)
+
+
 def _width(header: list[str], body: Rows) -> int:
     """The header's width, unless every row below it ends in a spare separator."""
     rows = [row for row in body if filled(row)]
     if rows and all(len(row) == len(header) + 1 and not row[-1].strip() for row in rows):
         return len(header) + 1
-    return len(header)
+    # A further table below it may be wider.
+    is_named = role_of(header[0]) in ANCHORS
+    return max(len(row) for row in [header, *rows * is_named] if row[0] == header[0])
 
 
 def _split(data: bytes, separator: str, skip: int, width: int, origin: str) -> list[pa.Array]:
@@ -159,7 +176,7 @@ def read_delimited(data: bytes, options: ReadOptions, *, file: str, part: str) -
     at = find_header(rows, options)
     skip = 0 if at is None else at + 1
     width = max(map(len, rows), default=0) or 1 if at is None else _width(rows[at], rows[skip:])
-    check_size(origin, data.count(b"\n") or data.count(b"\r"), width, limits.TABLE_CELLS)
+    check_size(origin, _count(data, b"\n") or _count(data, b"\r"), width, limits.TABLE_CELLS)
     if skip >= len(rows) and len(rows) < HEAD_ROWS and len(data) < _HEAD_BYTES:
         columns = [pa.nulls(0, pa.string())] * width
     else:
@@ -173,7 +190,7 @@ def read_delimited(data: bytes, options: ReadOptions, *, file: str, part: str) -
     return Grid(
         file=file,
         part=part,
-        headers=None if at is None else [*rows[at], ""][:width],
+        headers=None if at is None else (rows[at] + [""] * width)[:width],
         above=rows[at - 1] if at else [],
         columns=columns,
         first_row=skip + 1,

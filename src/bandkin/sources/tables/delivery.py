@@ -1,10 +1,9 @@
 """A file's tables as one delivery, with the account of how they were read."""
 
+from collections import Counter
+from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
-
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from bandkin.errors import InputError
 from bandkin.sources.options import ReadOptions
@@ -17,6 +16,7 @@ from bandkin.sources.tables.placing import place_tables
 from bandkin.sources.tables.reading import Reading
 from bandkin.sources.tables.roles import find_layout
 from bandkin.sources.tables.segments import read_segments
+from bandkin.sources.tables.sheets import told_apart
 from bandkin.sources.tables.tracks import read_tracks
 
 _READERS = {
@@ -48,37 +48,6 @@ def _given_date(options: ReadOptions) -> date | None:
     return days.pop()
 
 
-def _undated(batch: Batch) -> pa.Table | None:
-    metrics = batch.get("metrics")
-    if metrics is None or not metrics["date"].null_count:
-        return None
-    is_undated = metrics["date"].is_null()
-    return metrics if pc.all(is_undated).as_py() else metrics.filter(is_undated)
-
-
-def _check_sheets_agree(path: Path, batches: dict[str, Batch]) -> None:
-    """Sheets for several months would give one artist several values for one day."""
-    readings = [
-        metrics.append_column(
-            "name", batch["artists"]["name"].take(metrics["artist"])
-        ).append_column("sheet", pa.repeat(sheet, len(metrics)))
-        for sheet, batch in batches.items()
-        if (metrics := _undated(batch)) is not None
-    ]
-    if len(readings) < 2:
-        return
-    counts = [("value", "count_distinct"), ("sheet", "count_distinct")]
-    groups = pa.concat_tables(readings).group_by(["name", "metric"], use_threads=False)
-    clashes = groups.aggregate(counts).filter(
-        (pc.field("value_count_distinct") > 1) & (pc.field("sheet_count_distinct") > 1)
-    )
-    for clash in clashes.slice(0, 1).to_pylist():
-        raise InputError(
-            f"The sheets of {path} disagree on the {clash['metric']} of {clash['name']}. "
-            f"Import each with --sheet and --date: {', '.join(batches)}."
-        )
-
-
 def _account(reading: Reading) -> list[str]:
     grid = reading.grid
     if grid.headers is None:
@@ -90,38 +59,43 @@ def _account(reading: Reading) -> list[str]:
         opening = f"Read as {reading.kind}: {who}."
     unused = [
         column
-        for column, header in enumerate(grid.headers or [])
+        for column, header in enumerate((grid.headers or [])[: len(grid.columns) - grid.added])
         if column not in reading.used and header.strip()
     ]
     return [
-        f"{grid.part}: {opening}" if grid.part else opening,
+        f"{grid.label}: {opening}" if grid.label else opening,
+        *grid.notes,
         *reading.understood,
         *([f"Not used: {reading.named(unused)}."] if unused else []),
         *([] if len(reading) else ["It has no rows."]),
     ]
 
 
-def deliver(path: Path, options: ReadOptions) -> Delivery:
+def deliver(path: Path, options: ReadOptions, together: Sequence[Path] = ()) -> Delivery:
     _check(options)
     given = _given_date(options)
-    placed, passed_over = place_tables(path, options, lambda grid: find_layout(grid, options))
+    placed, passed_over = place_tables(
+        path, options, lambda grid: find_layout(grid, options), beside=together
+    )
     day = (given or date.fromtimestamp(path.stat().st_mtime)).isoformat()
     delivery = Delivery(str(path.resolve()), "table", [], date=day)
-    batches: dict[str, Batch] = {}
-    kinds = [layout.kind for _, layout in placed]
+    batches: list[Batch] = []
+    parts = Counter(kind for kind, _ in {(layout.kind, grid.part) for grid, layout in placed})
     for grid, layout in placed:
-        reading = Reading(grid, layout, options, has_siblings=kinds.count(layout.kind) > 1)
+        reading = Reading(grid, layout, options, has_siblings=parts[layout.kind] > 1)
         batch = _READERS.get(layout.kind, read_artists)(reading)
-        batches[grid.part] = {kind: records for kind, records in batch.items() if len(records)}
+        batches.append({kind: records for kind, records in batch.items() if len(records)})
         delivery.understood += _account(reading)
         for reason, count in reading.skipped.items():
             delivery.skipped[reason] = delivery.skipped.get(reason, 0) + count
-    if len(batches) > 1:
-        _check_sheets_agree(path, batches)
+    batches, notes = told_apart([grid for grid, _ in placed], batches, options)
+    delivery.understood += notes
     if passed_over:
-        delivery.understood.append(f"No table found in: {', '.join(passed_over)}.")
-    if any(_undated(batch) is not None for batch in batches.values()):
+        delivery.understood.append(
+            f"Not read, as no column is plainly of artists: {', '.join(passed_over)}."
+        )
+    if any(batch["metrics"]["date"].null_count for batch in batches if "metrics" in batch):
         why = "from --date" if given else "when the file was last changed; --date sets another day"
         delivery.understood.append(f"Metrics are dated {day}, {why}.")
-    delivery.batches = [batch for batch in batches.values() if batch]
+    delivery.batches = [batch for batch in batches if batch]
     return delivery

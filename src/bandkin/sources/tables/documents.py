@@ -1,7 +1,8 @@
-"""JSON and JSON Lines, in the shapes that programs give a table."""
+"""JSON and JSON Lines as grids."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain, zip_longest
 from typing import Any
 
@@ -9,13 +10,8 @@ from bandkin import limits
 from bandkin.errors import InputError
 from bandkin.sources.options import ReadOptions
 from bandkin.sources.tables.grid import Grid, cell_text, check_size, column_of
-from bandkin.sources.tables.headers import (
-    HEAD_ROWS,
-    find_header,
-    header_key,
-    header_score,
-    vocabulary,
-)
+from bandkin.sources.tables.headers import HEAD_ROWS, find_header
+from bandkin.sources.tables.shapes import flat_columns, tables_in
 
 
 def _too_deep(file: str) -> InputError:
@@ -70,76 +66,7 @@ def grid_of_rows(rows: Sequence[Sequence[Any]], options: ReadOptions, *, file: s
     )
 
 
-def _counts_genres(header: str, objects: list[Any]) -> bool:
-    """Whether the objects are like {"rock": 100, "indie": 40}, with genres for keys."""
-    return vocabulary().get(header_key(header)) == "genres" and all(
-        type(count) in (int, float) for counts in objects if counts for count in counts.values()
-    )
-
-
-def _is_table(value: Any) -> bool:
-    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
-
-
-def _flat_columns(records: list[Any], file: str, path: str = "") -> Iterator[tuple[str, list[Any]]]:
-    """A column for each key. An inner object gives columns such as "album name"."""
-    keys = dict.fromkeys(chain.from_iterable(records))
-    check_size(file, len(records), len(keys), limits.TABLE_CELLS)
-    for key in keys:
-        values = [record.get(key) for record in records]
-        # Spotify writes a count as {"total": 12}, and Last.fm a name as {"#text": "Low"}.
-        header = path if path and key in ("total", "#text") else f"{path} {key}".strip()
-        if set(map(type, values)) - {type(None)} == {dict} and not _counts_genres(header, values):
-            yield from _flat_columns([value or {} for value in values], file, header)
-        else:
-            yield header, values
-
-
-def _playlist_items(playlists: list[Any]) -> Iterator[dict[str, Any]]:
-    """The tracks in the file of playlists that Spotify hands over with an account's data."""
-    for playlist in playlists:
-        items = playlist.get("items") if isinstance(playlist, dict) else None
-        for item in items if isinstance(items, list) else []:
-            if isinstance(item, dict) and isinstance(item.get("track"), dict):
-                yield {"playlist": playlist.get("name"), **item["track"]}
-
-
-def _records(document: dict[str, Any], options: ReadOptions) -> list[Any]:
-    """The rows of a document that is an object."""
-    values = list(document.values())
-    if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
-        return [document["columns"], *document["data"]]
-    if isinstance(document.get("playlists"), list):
-        return list(_playlist_items(document["playlists"]))
-    has_headers = header_score(list(document), options) > 0
-    if has_headers and all(isinstance(value, dict) for value in values):
-        rows = dict.fromkeys(chain.from_iterable(values))
-        if all(row.isdigit() for row in rows):
-            return [{key: column.get(row) for key, column in document.items()} for row in rows]
-    if tables := list(filter(_is_table, values)):
-        return max(tables, key=len)
-    if has_headers and all(isinstance(value, list) for value in values):
-        return [list(document), *map(list, zip_longest(*values))]
-    if len(values) == 1 and isinstance(inner := values[0], dict):
-        tables = [key for key, value in inner.items() if _is_table(value)]
-        # One artist's object may hold a list of tags.
-        if "items" in inner or any(vocabulary().get(header_key(key)) != "genres" for key in tables):
-            return _records(inner, options)
-    if has_headers:
-        return [document]
-    if all(isinstance(value, dict) for value in values):
-        # The keys are the artists' names, unless the objects have those.
-        return [
-            value if header_score(list(value), options) else {"artist": key, **value}
-            for key, value in document.items()
-        ]
-    return [document]
-
-
-def read_json(text: str, options: ReadOptions, *, file: str) -> Grid:
-    document = _parse(text, file)
-    _check_depth(document, file)
-    rows = _records(document, options) if isinstance(document, dict) else document
+def _grid(rows: Any, options: ReadOptions, file: str) -> Grid:
     if not isinstance(rows, list):
         raise InputError(f"{file} holds a single value. A table is a list of objects.")
     types = set(map(type, rows)) - {type(None)}
@@ -148,6 +75,14 @@ def read_json(text: str, options: ReadOptions, *, file: str) -> Grid:
         return grid_of_rows(rows, options, file=file)
     if types != {dict}:
         raise InputError(f"{file} mixes objects with other values. A table is a list of objects.")
-    flat = _flat_columns([row or {} for row in rows], file)
-    columns = {header: column_of(values) for header, values in flat}
-    return Grid(file=file, headers=list(columns), columns=list(columns.values()))
+    flat = list(flat_columns([row or {} for row in rows], file))
+    columns = [column_of(values) for _, values in flat]
+    return Grid(file=file, headers=[header for header, _ in flat], columns=columns)
+
+
+def read_json(text: str, options: ReadOptions, *, file: str) -> list[Grid]:
+    """A grid for each table in the document, named by its key."""
+    document = _parse(text, file)
+    _check_depth(document, file)
+    tables = tables_in(document, options, file=file)
+    return [replace(_grid(rows, options, file), part=key) for key, rows in tables.items()]

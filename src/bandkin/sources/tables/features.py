@@ -16,14 +16,18 @@ from bandkin.sources.tables.reading import Reading
 Features = dict[str, pa.Array]
 
 _NOTE = re.compile(r"([a-g])\s?([#♯b♭]?)\s*(?:m|min|minor|maj|major)?")
+_CAMELOT = re.compile(r"(0?[1-9]|1[0-2])([ab])")
 _PITCHES = {"c": 0, "d": 2, "e": 4, "f": 5, "g": 7, "a": 9, "b": 11}
 _ACCIDENTALS = {"#": 1, "♯": 1, "b": -1, "♭": -1, "": 0}
 _CLOCK = r"^\d+:\d\d(:\d\d)?([.,]\d+)?$"
 
 
 def _as_number(text: str) -> str:
-    """A key such as "C#", a mode such as "Major" or a metre such as "3/4", as Spotify counts."""
+    """A key ("C#", "8A"), a mode ("Major") or a metre ("3/4"), as Spotify counts."""
     word = text.lower()
+    if wheel := _CAMELOT.fullmatch(word):
+        # Each step is a fifth, from 8B for C major and 8A for A minor.
+        return str((7 * (int(wheel[1]) - 8) + 9 * (wheel[2] == "a")) % 12)
     if note := _NOTE.fullmatch(word):
         return str((_PITCHES[note[1]] + _ACCIDENTALS[note[2]]) % 12)
     return {"major": "1", "minor": "0"}.get(word, word.partition("/")[0])
@@ -92,7 +96,7 @@ def _feature(reading: Reading, name: str) -> pa.Array:
         return reading.numbers(column, small=name != "duration_ms")
     reading.used.add(column)
     cells = plain_text(reading.grid, column)
-    words = matches(cells, "^[A-Za-z]|/")
+    words = matches(cells, "[A-Za-z/]")
     return Spellings(changed(cells, words, lambda some: map_distinct(some, _as_number))).values(".")
 
 

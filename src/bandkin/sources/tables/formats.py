@@ -1,12 +1,10 @@
 """From a file to its grids: unpack it within the limits, and tell its format by its content."""
 
-import codecs
 import io
 import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
@@ -19,13 +17,16 @@ from bandkin.errors import InputError
 from bandkin.sources.options import ReadOptions
 from bandkin.sources.tables.delimited import read_delimited
 from bandkin.sources.tables.documents import read_json
-from bandkin.sources.tables.grid import Grid, as_one_cell, check_size
+from bandkin.sources.tables.grid import Grid, check_size, chosen_part
 from bandkin.sources.tables.kinds import table_suffix
+from bandkin.sources.text import as_utf8
 
 _GZIP, _ZIP, _OLD_EXCEL, _PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 _WORKBOOK_MEMBERS = {"[Content_Types].xml", "xl/workbook.xml", "content.xml"}
+_CSV_MEMBER = re.compile(r"(?:^|/)[^./][^/]*\.[ct]sv$", re.IGNORECASE)
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 _JSON_START = re.compile(rb'\s*(?:\[\s*)?\{\s*"')
+_MARKUP = re.compile(rb"\s*<(?:\?xml|!doctype|html|table)\b", re.IGNORECASE)
 _BINARY = re.compile(rb"[\x01-\x08\x0e-\x19]")
 _DAMAGE: tuple[Any, ...] = (
     EOFError,
@@ -64,30 +65,22 @@ def _unpacked(path: Path) -> bytes:
         return stream.read(size)
 
 
-def _utf8(data: bytes, encoding: str | None, origin: str) -> bytes:
-    # Nearly every file needs no decoding, and the large ones cannot afford two more copies.
-    if encoding is None and b"\0" not in data[:8]:
-        with suppress(pa.ArrowInvalid):
-            as_one_cell(data, pa.large_string()).validate(full=True)
-            return data.removeprefix(codecs.BOM_UTF8)
-    from bandkin.sources.text import decode
-
-    return decode(data, origin, encoding).encode()
-
-
 def _archive_grids(data: bytes, file: str, options: ReadOptions) -> Iterator[Grid]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if "store.duckdb" in archive.namelist():
+            raise InputError(f"{file} is a backup of a catalogue. Use `bandkin restore` for it.")
         size = sum(member.file_size for member in archive.infolist())
         if _WORKBOOK_MEMBERS.intersection(archive.namelist()):
             _check_bytes(size, limits.DOCUMENT_BYTES, file)
             yield from _workbook_grids(data, file, options)
             return
         _check_bytes(size, limits.TABLE_BYTES, file)
-        for member in sorted(archive.namelist()):
-            name = PurePath(member)
-            if name.suffix.lower() in {".csv", ".tsv"} and not name.name.startswith("."):
-                text = _utf8(archive.read(member), options.encoding, f"{file} ({member})")
-                yield read_delimited(text, options, file=file, part=member)
+        members = list(filter(_CSV_MEMBER.search, sorted(archive.namelist())))
+        if not members:
+            raise InputError(f"{file} holds no CSV or TSV file. Unpack it, and import the folder.")
+        for member in members:
+            text = as_utf8(archive.read(member), f"{file} ({member})", options.encoding)
+            yield read_delimited(text, options, file=file, part=member)
 
 
 def _workbook_grids(data: bytes, file: str, options: ReadOptions) -> list[Grid]:
@@ -106,17 +99,22 @@ def _grids(path: Path, options: ReadOptions) -> list[Grid]:
         from bandkin.sources.tables.parquet import read_parquet
 
         return [read_parquet(data, file=file)]
-    data = _utf8(data, options.encoding, file)
+    data = as_utf8(data, file, options.encoding)
     if len(_BINARY.findall(data, 0, 2_000)) > 2:
         raise InputError(f"{file} is not a table. Save it as CSV, XLSX, JSON or Parquet.")
+    if _MARKUP.match(data):
+        raise InputError(
+            f"{file} is a web page or XML, whatever its name. "
+            "Open it in a spreadsheet, and save it as XLSX or CSV."
+        )
     if table_suffix(path) in _JSON_SUFFIXES or _JSON_START.match(data):
         _check_bytes(len(data), limits.DOCUMENT_BYTES, file)
-        return [read_json(data.decode(), options, file=file)]
+        return read_json(data.decode(), options, file=file)
     return [read_delimited(data, options, file=file, part="")]
 
 
 def read_grids(path: Path, options: ReadOptions) -> list[Grid]:
-    """The file's tables: one, or one for each sheet of a workbook or CSV file in a ZIP archive."""
+    """The file's tables: one for each sheet, CSV file in a ZIP archive or list in JSON."""
     try:
         grids = _grids(path, options)
     except _DAMAGE as error:
@@ -129,6 +127,9 @@ def read_grids(path: Path, options: ReadOptions) -> list[Grid]:
         raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
     except MemoryError:
         raise InputError(f"{path} does not fit in memory. Split it into several files.") from None
+    if len(grids) > 1 and options.sheet:
+        part = chosen_part([grid.part for grid in grids], options.sheet, str(path))
+        grids = [grid for grid in grids if grid.part == part]
     if len(grids) == 1:
         grids = [replace(grids[0], part="")]
     for grid in grids:

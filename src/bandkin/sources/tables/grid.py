@@ -12,6 +12,8 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any
 
+import numpy as np
+import numpy.typing as npt
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -26,6 +28,8 @@ class Grid:
     # The file, as messages name it, and the sheet or member of an archive, if there are several.
     file: str
     part: str = ""
+    # The title or the place of one of several tables on a sheet.
+    block: str = ""
     # None for a bare list.
     headers: list[str] | None
     # The row above the header.
@@ -40,16 +44,29 @@ class Grid:
     guarded: bool = False
     # The original position of each row, once some are left out.
     positions: pa.Array | None = None
+    # How many of the last columns come from another table, and sentences for the summary.
+    added: int = 0
+    notes: tuple[str, ...] = ()
+
+    @property
+    def label(self) -> str:
+        """Which of its file's tables this is."""
+        return ", ".join(filter(None, (self.part, self.block)))
 
     @property
     def origin(self) -> str:
-        return f"{self.file} ({self.part})" if self.part else self.file
+        return f"{self.file} ({self.label})" if self.label else self.file
 
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0
 
     def header(self, column: int) -> str:
         return self.headers[column] if self.headers else ""
+
+    def rows(self, start: int, stop: int) -> list[list[str]]:
+        """A few rows as trimmed text."""
+        columns = (as_text(cells[max(0, start) : stop]).to_pylist() for cells in self.columns)
+        return [[cell or "" for cell in row] for row in zip(*columns, strict=True)]
 
     def row_number(self, row: int) -> int:
         return self.first_row + (row if self.positions is None else self.positions[row].as_py())
@@ -110,6 +127,15 @@ def check_size(origin: str, rows: int, columns: int, limit: int) -> None:
         )
 
 
+def chosen_part(names: Sequence[str], wanted: str, file: str) -> str:
+    """The sheet, member or list that --sheet names or numbers."""
+    numbered = {str(number): name for number, name in enumerate(names, 1)}
+    named = numbered | {name.strip().casefold(): name for name in names}
+    if name := named.get(wanted.strip().casefold()):
+        return name
+    raise InputError(f'{file} has no sheet "{wanted}". Give --sheet one of: {", ".join(names)}.')
+
+
 def as_one_cell(data: bytes, kind: pa.DataType) -> pa.Array:
     """A whole file as the only cell of a `large_binary` or `large_string` array, uncopied."""
     offsets = pa.py_buffer(bytes(8) + len(data).to_bytes(8, "little"))
@@ -133,12 +159,24 @@ def without(cells: pa.Array, unwanted: pa.Array) -> pa.Array:
     return pc.if_else(unwanted, pa.nulls(len(cells), cells.type), cells)
 
 
+def bytes_of(cells: pa.Array) -> npt.NDArray[np.uint8]:
+    """The bytes of a text column, end to end. One look at them can spare a search of each cell."""
+    _, offsets, data = cells.buffers()
+    if not (len(cells) and data):
+        return np.empty(0, np.uint8)
+    ends = np.frombuffer(offsets, np.int32, len(cells) + 1, 4 * cells.offset)
+    return np.frombuffer(data, np.uint8)[ends[0] : ends[-1]]
+
+
 def as_text(cells: pa.Array) -> pa.Array:
     """Any column as trimmed text, with blank cells missing."""
     if pa.types.is_list(cells.type):
         cells = column_of(cells.to_pylist())
-    trimmed = pc.utf8_trim(cells.cast(pa.string()), _SPACES)
-    return without(trimmed, pc.invert(pc.binary_length(trimmed).cast(pa.bool_())))
+    cells = cells.cast(pa.string())
+    # Taken as signed, the bytes of every kind of space are at most that of " ".
+    if bytes_of(cells).view(np.int8).min(initial=127) <= ord(" "):
+        cells = pc.utf8_trim(cells, _SPACES)
+    return without(cells, pc.invert(pc.binary_length(cells).cast(pa.bool_())))
 
 
 def cell_text(value: Any) -> str:

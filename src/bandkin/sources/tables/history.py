@@ -1,6 +1,5 @@
 """When a table's metrics were read: by a column of dates, or by the dates in its headers."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date
@@ -10,18 +9,10 @@ import pyarrow.compute as pc
 
 from bandkin.errors import InputError
 from bandkin.sources.tables.cells import NO_VALUE, map_distinct, plain_text
-from bandkin.sources.tables.dates import MONTH, parse_dates
+from bandkin.sources.tables.dates import MONTH, PERIOD, parse_dates
 from bandkin.sources.tables.grid import matches, shortened, without
 from bandkin.sources.tables.headers import header_key, snake_case
 from bandkin.sources.tables.reading import Reading
-
-_YEAR = r"(?:19|20)\d\d"
-# A year counts only alone: `streams_2023` is a total of its own.
-_PERIOD = re.compile(
-    rf"^{_YEAR}$|(?<![^\W_])(?:{_YEAR}[-/._]\d\d?(?:[-/._]\d\d?)?(?: 00:00:00)?"
-    rf"|\d\d?[-/.](?:\d\d?[-/.](?:{_YEAR}|\d\d)|{_YEAR})"
-    rf"|(?:\d\d?[- ])?{MONTH}(?:\.?[-_ ](?:\d\d?,? )?{_YEAR}|(?:[-_]| ?['’])\d\d))(?![^\W_])"
-)
 
 
 def _days(reading: Reading, column: int, cells: pa.Array) -> pa.Array:
@@ -65,8 +56,8 @@ def header_dates(reading: Reading, columns: Iterable[int]) -> dict[int, tuple[st
     found = {}
     for column in columns:
         header = reading.grid.header(column).strip()
-        if period := _PERIOD.search(header):
-            found[column] = snake_case(header.replace(period[0], " ")), period[0].replace("_", "-")
+        if period := PERIOD.search(header):
+            found[column] = snake_case(header.replace(period[0], " ")), period[0]
     counts = Counter(name for name, _ in found.values())
     found = {column: parts for column, parts in found.items() if counts[parts[0]] > 1}
     days = parse_dates(

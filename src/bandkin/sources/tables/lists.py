@@ -8,7 +8,7 @@ from bandkin.sources.options import ReadOptions
 from bandkin.sources.tables.cells import one_line, plain_text
 from bandkin.sources.tables.grid import Grid
 from bandkin.sources.tables.placing import place_tables
-from bandkin.sources.tables.roles import Roles, find_layout, find_roles, lacking
+from bandkin.sources.tables.roles import Layout, Roles, find_layout, find_roles, lacking
 
 PathLike = str | os.PathLike[str]
 
@@ -35,14 +35,16 @@ def read_columns(
     """Each row's cells for `roles` and then `optional`, such as "artist", "lyrics" or "link".
 
     A missing cell is "", so positions are row numbers. A blank line is no row,
-    except in a single column.
+    except in a single column. A file's tables follow one another.
     """
     options = ReadOptions(encoding=encoding)
     placed, _ = place_tables(Path(path), options, partial(_roles_with, roles))
-    grid, found = placed[0]
-    if len(grid.columns) > 1:
-        grid = grid.where(grid.filled_rows())
-    return list(zip(*(_cells(grid, found, role) for role in roles + optional), strict=True))
+    rows: list[tuple[str, ...]] = []
+    for grid, found in placed:
+        if len(grid.columns) > 1:
+            grid = grid.where(grid.filled_rows())
+        rows += zip(*(_cells(grid, found, role) for role in roles + optional), strict=True)
+    return rows
 
 
 def read_names(path: PathLike) -> list[str]:
@@ -55,7 +57,12 @@ def read_pairs(path: PathLike) -> list[tuple[str, str]]:
     """The pairs in `artist, similar` or `source, target` columns."""
     options = ReadOptions(kind="links")
     placed, _ = place_tables(Path(path), options, lambda grid: find_layout(grid, options))
-    grid, layout = placed[0]
+    # Beside a list of edges, the two columns of a table of nodes are no pairs.
+    stated = [each for each in placed if {"target", "similar"} & {*find_roles(each[0], options)}]
+    return [pair for grid, layout in stated or placed[:1] for pair in _pairs(grid, layout, options)]
+
+
+def _pairs(grid: Grid, layout: Layout, options: ReadOptions) -> list[tuple[str, str]]:
     if layout.roles["target"] == layout.roles.get("similar_list"):
         from bandkin.sources.tables.links import read_links
         from bandkin.sources.tables.reading import Reading

@@ -15,6 +15,7 @@ from bandkin.names.metrics import is_audience
 from bandkin.sources import starter
 from bandkin.sources.records import table
 from bandkin.sources.tables.cells import map_distinct
+from bandkin.sources.tables.dates import MONTH
 from bandkin.sources.tables.features import long_table
 from bandkin.sources.tables.grid import shortened
 from bandkin.sources.tables.headers import snake_case
@@ -24,12 +25,13 @@ from bandkin.sources.tables.reading import Reading
 # Numbers that count rows, identify or date something.
 _BOOKKEEPING = re.compile(
     r"|unnamed(_\d+)?|index(_level)?(_\d+)?|level_0|idx|rows?(_n\w*)?|n[or]|num|number|s_?no|sr_no"
-    r"|x|column_?\d+|fold|cm_artist|key|(track|disc|line)_?(number|no|nr)|(.+_)?(ids?|uuid|upc|isni|ipi)"
+    r"|[xyz]|group|modularity_class|column_?\d+|fold|cm_artist|key|(track|disc|line)_?(number|no|nr)|(.+_)?(ids?|uuid|upc|isni|ipi)"
 )
 _NO_MEASURE = re.compile(
     r"(^|_)(year|decade|date|time|timestamp|born|died|birth|phone|tel|mobile|zip|postcode|code"
     r"|lat|latitude|lon|lng|longitude)(_|$)"
 )
+_BARE_MONTH = re.compile(rf"{MONTH}\.?(?: \d\d?)?")
 _OF_ARTIST = re.compile("^artists?_|followers|monthly_listeners")
 # Roles that a column keeps only if it holds no numbers, or only in another kind of table.
 _OPEN_ROLES = {"popularity", "weight", "value", "link", "video", "target", *ID_SCHEMES}
@@ -114,6 +116,12 @@ def _wide_metrics(
         parts.append(long_table("metrics", "metric", {name: reading.numbers(column)}, **dated))
     if history:
         reading.understood.append(f"A date for each of {reading.named(history)}.")
+    months = [at for at in columns.values() if _BARE_MONTH.fullmatch(reading.grid.header(at))]
+    if len(months) > 1:
+        reading.understood.append(
+            f"Each of {reading.named(months)} is a metric of its own, as its year is in doubt. "
+            'Headers such as "Jan 2024" give one metric with a history.'
+        )
     return pa.concat_tables(parts)
 
 

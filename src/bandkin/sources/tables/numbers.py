@@ -8,29 +8,31 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bandkin.sources.tables.cells import NO_VALUE, changed, map_distinct
-from bandkin.sources.tables.grid import first, matches, without
+from bandkin.sources.tables.grid import bytes_of, first, matches, without
 
 # Each word for a multiple, and its power of ten.
 _MULTIPLES = {
-    **dict.fromkeys(["k", "thousand", "tsd"], 3),
+    **dict.fromkeys(["k", "thousand", "tsd", "tausend", "tys", "тыс", "千", "천"], 3),
     **dict.fromkeys(["万", "萬", "만"], 4),
     **dict.fromkeys(["lakh"], 5),
     **dict.fromkeys(["m", "mm", "mn", "mln", "mio", "million", "millions"], 6),
+    **dict.fromkeys(["mi", "mill", "millionen", "millones", "млн"], 6),
     **dict.fromkeys(["crore"], 7),
     **dict.fromkeys(["亿", "億", "억"], 8),
     **dict.fromkeys(["b", "bn", "mrd", "billion", "billions"], 9),
+    **dict.fromkeys(["md", "mds", "mld", "mia", "milliarden", "млрд"], 9),
 }
 _UNITS = "%|db|bpm|sec|usd|eur|gbp|[$€£¥]|followers|listeners|fans|plays|streams|views"
 # Around a number may stand the marks of a rank ("#2", "=2", "2nd"), an estimate or a footnote.
 _NUMBER = (
-    r"^(?:[#=~≈] ?|no\. ?)?(?P<before>'?\(?[-+]?(?:[$€£¥₹] ?)?-?)"
+    r"^(?:[#=~≈] ?|no\. ?)?(?P<before>'?\(?(?:[-+] ?)?(?:[$€£¥₹] ?)?-?)"
     r"(?P<digits>[0-9][0-9.,' ]*?|[.,][0-9]+)"
     r"(?:e(?P<power>[-+]?[0-9]{1,3})| ?m?s|st|nd|rd|th"
     rf"| ?(?P<multiple>{'|'.join(_MULTIPLES)})\.?)?"
     rf"\+? ?(?:{_UNITS})?(?P<after>[-)]?)(?: ?\[\w{{1,3}}\]|\*|†)*$"
 )
 _AMBIGUOUS = r"^[-+]?[1-9][0-9]{0,2}\.[0-9]{3}$"
-_PLAIN_SIGNS = str.maketrans("−–—’٫٬", "---'.,")
+_PLAIN_SIGNS = str.maketrans("−–—▼↓▲↑’٫٬", "-----++'.,")
 
 
 def _written_with(decimal: str) -> str:
@@ -93,6 +95,8 @@ class Spellings:
         """Whether the column converts as it stands, and could not mean anything else."""
         if self._converted is None:
             return False
+        if ord(".") not in bytes_of(self.cells):
+            return True
         pointed = self.cells.filter(pc.match_substring(self.cells, "."))[:1_000]
         return len(pointed) == 0 or matches(pointed, _AMBIGUOUS).false_count > 0
 

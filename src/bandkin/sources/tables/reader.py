@@ -26,4 +26,4 @@ def claims(path: Path, options: ReadOptions) -> bool:
 def read(path: Path, options: ReadOptions, context: ReadContext) -> Iterator[Delivery]:
     from bandkin.sources.tables.delivery import deliver
 
-    yield deliver(path, options)
+    yield deliver(path, options, context.together)

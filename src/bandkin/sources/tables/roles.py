@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from bandkin.errors import InputError
 from bandkin.names.metrics import is_audience
 from bandkin.sources.options import ReadOptions
 from bandkin.sources.tables.grid import Grid, as_text, matches, shortened
-from bandkin.sources.tables.headers import header_key, snake_case, vocabulary
+from bandkin.sources.tables.headers import header_key, role_of, snake_case, vocabulary
 from bandkin.sources.tables.kinds import FEATURES, SHARES
 
 Roles = dict[str, list[int]]
@@ -17,8 +18,13 @@ _CHOSEN_ONLY = {"feature", "ignore"}
 _INTERNAL = {"name", "text", "id", "similar_list"}
 # Short headers that mean these only among other audio features.
 _ABBREVIATIONS = {"live": "liveness", "val": "valence", "pop": "popularity"}
-# Headers that mean these only in the library that iTunes and Apple Music export.
-_OF_ITUNES = {"time": "seconds", "location": "path"}
+# Headers that mean these only beside others: in iTunes' and Rekordbox's lists, and in a pair,
+# where "Artist A" is not the Spanish "Artista".
+_IN_COMPANY = [
+    ({"bitrate", "datemodified"}, {"time": "seconds", "location": "path"}),
+    ({"tracktitle", "bpm"}, {"time": "seconds"}),
+    ({"artistb"}, {"artista": "source"}),
+]
 _DAY_OF_READING = re.compile(
     r"(?:snapshot|report|reporting|chart|scraped?|crawled|fetch(?:ed)?|collect(?:ed|ion)|retrieved"
     r"|captured?|measured|observ(?:ed|ation)|export(?:ed)?|updated?|stats?)(?:date|at|on|week|month)"
@@ -28,6 +34,7 @@ _NUMBERED_GENRES = re.compile(
     r"(?:primary|secondary|main|first|second|third|other|music|musical|spotify|lastfm|parent)?"
     r"(?:sub)?(?:genre|style)s?\d*|tag\d+"
 )
+_NODES = re.compile(r"(?<![a-z])(?:nodes|vertices|node_?list)(?![a-z])", re.IGNORECASE)
 _NEEDS = {
     "artists": ("artist",),
     "tags": ("artist", "tag"),
@@ -60,9 +67,18 @@ def _seen(grid: Grid) -> str:
 
 def lacking(grid: Grid, role: str, *, importing: bool = True) -> UnplacedError:
     option = f", or import with --column {role}=HEADER" if importing else ""
+    known = set(map(role_of, grid.headers or [])) - {None}
+    hint = ""
+    if not known and grid.separator:
+        hint = ' If that line is data, add a header above it, such as "artist,title".'
+    elif role == "artist" and known & {"date", "title"}:
+        hint = (
+            " If it is all about one artist, add a column with the name;"
+            " if each column is an artist, swap the rows and the columns."
+        )
     return UnplacedError(
         f"{grid.origin} has no {role} column. {_seen(grid)} "
-        f'Give that column the header "{role}"{option}.'
+        f'Give that column the header "{role}"{option}.{hint}'
     )
 
 
@@ -108,12 +124,13 @@ def _recognised(keys: dict[int, str]) -> Roles:
     order = {key: rank for rank, key in enumerate(vocabulary())}
     among_features = sum(vocabulary().get(key) in SHARES for key in keys.values()) >= 2
     by_context = _ABBREVIATIONS if among_features else {}
-    if {"bitrate", "datemodified"} <= set(keys.values()):
-        by_context = by_context | _OF_ITUNES
+    for telling, meanings in _IN_COMPANY:
+        if telling <= set(keys.values()):
+            by_context = by_context | meanings
     roles: Roles = {}
     for column in sorted(keys, key=lambda column: order.get(keys[column], len(order))):
         key = keys[column]
-        role = vocabulary().get(key, by_context.get(key))
+        role = by_context.get(key, vocabulary().get(key))
         if role is None and _NUMBERED_GENRES.fullmatch(key):
             role = "genres"
         if role is None and _DAY_OF_READING.fullmatch(key):
@@ -126,6 +143,19 @@ def _recognised(keys: dict[int, str]) -> Roles:
 def _mostly(grid: Grid, column: int, test: str) -> bool:
     cells = as_text(grid.columns[column][:200]).drop_null().to_pylist()
     return 2 * sum(bool(re.fullmatch(test, cell, re.DOTALL)) for cell in cells) > len(cells)
+
+
+def holds_nodes(grid: Grid) -> bool:
+    return bool(_NODES.search(grid.part or PurePath(grid.file).name))
+
+
+def _node_names(grid: Grid, keys: dict[int, str]) -> list[int]:
+    """Gephi names a node by its label, and networkx often by its id alone."""
+    columns = {key: column for column, key in keys.items()}
+    if not (holds_nodes(grid) or (columns.get("id"), columns.get("label")) == (0, 1)):
+        return []
+    found = [columns[key] for key in ("label", "id", "node", "nodes", "key") if key in columns]
+    return [column for column in found if len(as_text(grid.columns[column]).drop_null())][:1]
 
 
 def find_roles(grid: Grid, options: ReadOptions) -> Roles:
@@ -151,10 +181,13 @@ def find_roles(grid: Grid, options: ReadOptions) -> Roles:
         move("source", "start_year")
         move("target", "end_year")
     roles |= chosen
+    if {"source_id", "target_id"} <= roles.keys() and not {"artist", "name"} & roles.keys():
+        move("source_id", "source")
+        move("target_id", "target")
 
     if "similar" in roles and "weight" not in roles:
         cells = as_text(grid.columns[roles["similar"][0]][:200])
-        if 5 * matches(cells, r"""; |^\[["']""").true_count > len(cells):
+        if 5 * matches(cells, r"""; |^\[["'{]""").true_count > len(cells):
             move("similar", "similar_list")
     if "text" in roles and (options.kind == "lyrics" or _mostly(grid, roles["text"][0], ".{200,}")):
         move("text", "lyrics")
@@ -167,6 +200,8 @@ def find_roles(grid: Grid, options: ReadOptions) -> Roles:
     names_tracks = {"album", "isrc", "lyrics"} & roles.keys() and "title" not in roles
     if not ({"source", "target"} <= roles.keys() or names_tracks):
         move("name", "artist")
+    if not roles.keys() & {"artist", "source", "title"} and (names := _node_names(grid, keys)):
+        roles["artist"] = names
     headed = [column for column, key in keys.items() if key]
     if not roles and len(headed) == 1 and re.search("artist|band", keys[headed[0]]):
         roles["artist"] = headed

@@ -13,7 +13,9 @@ from bandkin.sources.tables.ticks import ticked_genres
 
 def row_weights(reading: Reading) -> tuple[pa.Array, pa.Array]:
     """Each row's weight, and whether its tag or link counts: one of 0 or less does not."""
-    weights = reading.number("weight")
+    # d3 calls an edge's weight its value.
+    is_value = reading.kind == "links" and not reading.has("weight")
+    weights = reading.number("value" if is_value else "weight")
     counts = pc.greater(weights, 0.0).fill_null(True)
     reading.skip("rows whose weight is 0 or less", counts.false_count)
     return weights, counts

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bandkin.names.identity import exact_key
-from bandkin.names.songs import TRACK_ID, title_key
+from bandkin.names.songs import TRACK_ID, song_key, title_key
 from bandkin.sources.records import Batch, table
 from bandkin.sources.tables.cells import NO_VALUE, map_distinct, one_line, plain_text, unguarded
 from bandkin.sources.tables.credits import read_credits
@@ -18,6 +18,7 @@ from bandkin.sources.tables.metrics import artist_metrics_of_tracks
 from bandkin.sources.tables.people import People, row_ids
 from bandkin.sources.tables.reading import Reading
 from bandkin.sources.tables.tags import listed_genres
+from bandkin.sources.tables.totals import drop_totals
 
 
 def _uris(reading: Reading) -> pa.Array:
@@ -56,19 +57,21 @@ def _marked(title: str, lyrics: str) -> str:
     return f"{title} [{digest[:6]}]"
 
 
-def _titles_for_lyrics(artists: pa.Array, titles: pa.Array, lyrics: pa.Array) -> pa.Array:
+def _titles_for_lyrics(
+    artists: pa.Array, titles: pa.Array, albums: pa.Array, lyrics: pa.Array
+) -> pa.Array:
     """Titles under which no song is lost, whatever the order of the rows.
 
-    A song with no title takes its first words. Of an artist's different songs under one title,
-    the longest keeps it. The others are told apart by a digest of their words.
+    A song with no title takes its first words. Of an artist's different songs under one title
+    and album, the longest keeps it. The others are told apart by a digest of their words.
     """
     named, texts = titles.to_pylist(), lyrics.to_pylist()
     rows_by_song = defaultdict(list)
-    for row, (artist, title, text) in enumerate(
-        zip(artists.to_pylist(), named, texts, strict=True)
+    for row, (artist, title, album, text) in enumerate(
+        zip(artists.to_pylist(), named, albums.to_pylist(), texts, strict=True)
     ):
         if text and title:
-            rows_by_song[exact_key(artist), title_key(title)].append(row)
+            rows_by_song[exact_key(artist), title_key(title), song_key(album or "")].append(row)
         elif text:
             opening = one_line(" ".join(text[:200].split()[:5])[:40])
             named[row] = _marked(opening or "Untitled", text)
@@ -128,6 +131,7 @@ def read_tracks(reading: Reading) -> Batch:
     exported = _is_exported(reading)
     if not exported:
         reading.require("artist")
+        drop_totals(reading)
     if reading.kind == "lyrics":
         has_words = pc.or_(reading.text("title").is_valid(), _lyrics(reading).is_valid())
         reading.keep(has_words, "rows with neither title nor lyrics")
@@ -141,7 +145,8 @@ def read_tracks(reading: Reading) -> Batch:
     tracks = pa.arange(0, len(reading))
     titles, lyrics = reading.text("title"), _lyrics(reading)
     if reading.has("lyrics"):
-        titles = _titles_for_lyrics(reading.text("artist").fill_null(""), titles, lyrics)
+        artists = reading.text("artist").fill_null("")
+        titles = _titles_for_lyrics(artists, titles, reading.text("album"), lyrics)
     dated = "date" if reading.key("date") == "date" and reading.kind == "lyrics" else "year"
     batch = {
         "metrics": artist_metrics_of_tracks(reading, people.table(), credits),

@@ -1,35 +1,42 @@
-"""What people put around and between the rows of a table: footers, bullets, further headers."""
+"""What people put around and between the rows of a table: footers, bullets, rows of groups."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 import pyarrow.compute as pc
 
+from bandkin.sources.tables.dates import PERIOD
 from bandkin.sources.tables.grid import Grid, as_text, matches
-from bandkin.sources.tables.headers import FRAME, filled, header_key, vocabulary
+from bandkin.sources.tables.headers import FRAME, filled, header_key, role_of
 
 _FOOTER = re.compile(
     r"(?:sources?|notes?):|(?:exported|generated|updated|downloaded)(?::| (?:on|at|by|from) )"
     r"|©|\(\d+ rows?\)",
     re.IGNORECASE,
 )
+_REMARK = re.compile(r"[*†]+(?: |[a-z])|(?:\S+ ){5}")
 _FOOTER_ROWS = 10
+_ARTIST_AND_TITLE = re.compile("artist(?:and)?(?:title|song|track)|trackdescription")
+# foobar2000 puts "[Album #01]" between them.
+ARTIST_THEN_TITLE = r"^(?P<artist>.*?) [-–—] (?:\[.* #\d+\] )?(?P<title>.*)$"
 _BULLET = r"^(?:[-*•–]|\d+[.)])\s+"
 
 
-def _rows(grid: Grid, start: int, stop: int) -> list[list[str]]:
-    columns = (as_text(cells[max(0, start) : stop]).to_pylist() for cells in grid.columns)
-    return [[cell or "" for cell in row] for row in zip(*columns, strict=True)]
-
-
 def _without_footer(grid: Grid) -> Grid:
-    rows = len(grid)
-    for cells in map(filled, reversed(_rows(grid, rows - _FOOTER_ROWS, rows))):
-        if len(cells) > 1 or (cells and not _FOOTER.match(cells[0])):
+    """Below a table, a note is known by its opening or, after a gap, by being a sentence."""
+    last = list(map(filled, grid.rows(len(grid) - _FOOTER_ROWS, len(grid))))
+    has_columns = len(filled(grid.headers or [])) > 1
+    kept = len(last)
+    while kept and len(last[kept - 1]) < 2:
+        cell = "".join(last[kept - 1])
+        tail = takewhile(lambda cells: len(cells) < 2, reversed(last[: kept - 1]))
+        is_remark = has_columns and not all(tail) and _REMARK.match(cell)
+        if cell and not (_FOOTER.match(cell) or is_remark):
             break
-        rows -= 1
+        kept -= 1
+    rows = len(grid) - len(last) + kept
     return replace(grid, columns=[cells[:rows] for cells in grid.columns])
 
 
@@ -49,33 +56,22 @@ def _with_one_header_row(grid: Grid, headers: list[str]) -> Grid:
         groups = (grid.above + [""] * len(headers))[: len(headers)]
         joined = zip(headers, _grouped(groups, headers), strict=True)
         # "Details" above "Artist" would only hide what the column is.
-        return replace(
-            grid, headers=[old if header_key(old) in vocabulary() else new for old, new in joined]
-        )
-    for below in _rows(grid, 0, 1):
+        return replace(grid, headers=[old if role_of(old) else new for old, new in joined])
+    for below in grid.rows(0, 1):
         fills_gaps = any(
             cell and not above.strip() for above, cell in zip(headers, below, strict=True)
         )
-        if fills_gaps and not below[0] and not re.search(r"\d", "".join(below)):
+        are_headers = all(PERIOD.search(cell) or not re.search(r"\d", cell) for cell in below)
+        if fills_gaps and not below[0] and are_headers:
             columns = [cells[1:] for cells in grid.columns]
             return replace(
                 grid,
                 headers=_grouped(headers, below),
                 columns=columns,
-                first_row=grid.first_row + 1,
+                first_row=grid.first_row + (grid.positions is None),
+                positions=None if grid.positions is None else grid.positions[1:],
             )
     return grid
-
-
-def _without_repeated_headers(grid: Grid, headers: list[str]) -> Grid:
-    """Files that were joined end to end repeat their header."""
-    repeats = None
-    for header, cells in zip(headers, grid.columns, strict=True):
-        if header.strip() and (repeats is None or repeats.true_count):
-            text = as_text(cells)
-            same = pc.and_kleene(pc.starts_with(text, header.strip()), text.is_valid())
-            repeats = same if repeats is None else pc.and_(repeats, same)
-    return grid if repeats is None else grid.where(pc.invert(repeats))
 
 
 def _bare_names(grid: Grid) -> Grid:
@@ -88,22 +84,24 @@ def _bare_names(grid: Grid) -> Grid:
 
 
 def _with_titles_apart(grid: Grid) -> Grid:
-    """Charts such as kworb's have "Artist - Title" in one column."""
+    """Charts and players' lists have "Artist - Title" in one column."""
     headers = list(grid.headers or [])
-    for at, header in enumerate(headers):
-        if header_key(header) == header_key("Artist and Title"):
-            columns = list(grid.columns)
-            parts = pc.extract_regex(as_text(columns[at]), "^(?P<artist>.*?) [-–] (?P<title>.*)$")
-            headers[at : at + 1], columns[at : at + 1] = ["Artist", "Title"], parts.flatten()
-            return replace(grid, headers=headers, columns=columns)
-    return grid
-
-
-def trimmed(grid: Grid) -> Grid:
-    grid = _without_footer(grid)
-    if grid.headers is None:
-        return _bare_names(grid) if len(grid.columns) == 1 else grid
-    if len(filled(grid.headers)) < 2:
+    keys = list(map(header_key, headers))
+    at = next((at for at, key in enumerate(keys) if _ARTIST_AND_TITLE.fullmatch(key)), None)
+    if at is None or "artist" in map(role_of, headers[:at] + headers[at + 1 :]):
         return grid
-    grid = _with_one_header_row(grid, grid.headers)
-    return _with_titles_apart(_without_repeated_headers(grid, grid.headers or []))
+    columns = list(grid.columns)
+    parts = pc.extract_regex(as_text(columns[at]), ARTIST_THEN_TITLE)
+    headers[at : at + 1], columns[at : at + 1] = ["Artist", "Title"], parts.flatten()
+    return replace(grid, headers=headers, columns=columns)
+
+
+def trimmed(grid: Grid, kind: str | None) -> Grid:
+    grid = _without_footer(grid)
+    if grid.headers is None and len(grid.columns) == 1:
+        grid = _bare_names(grid)
+        if kind == "tracks":
+            grid = replace(grid, headers=["Artist - Title"])
+    elif len(filled(grid.headers or [])) > 1:
+        grid = _with_one_header_row(grid, grid.headers or [])
+    return _with_titles_apart(grid)
