@@ -17,6 +17,7 @@ from bandkin import Catalog
 _TRUTHS = ("allmusic", "colisten")
 _EVIDENCE = {"tags": "tags.csv.gz", "links": "links.csv.gz", "features": "features.csv"}
 _REPEATS = 11
+_ROSTER = 100
 
 
 def _read(source: Path | io.StringIO) -> pd.DataFrame:
@@ -121,6 +122,33 @@ def _cold_start(data: Path, work: Path, kept: str) -> Iterator[Figure]:
         )
 
 
+def _rosters(data: Path, work: Path, name: str) -> Figure:
+    """Short lists with an artist's heaviest genre and nothing else, as a spreadsheet has them."""
+    tags = pd.read_csv(data / "tags.csv.gz", keep_default_na=False).query("kind == 'genre'")
+    tags = tags.sample(frac=1, random_state=0).sort_values("weight", kind="stable")
+    genre_of = tags.groupby("artist")["tag"].last()
+    truth = _read(data / f"truth-{name}.csv")
+    truth = truth[truth.isin(set(genre_of.index)).all(axis=1)]
+    scores = []
+    for seed in range(10):
+        drawn = pd.unique(truth.sample(frac=1, random_state=seed).to_numpy().ravel())[:_ROSTER]
+        roster = genre_of[drawn].rename("genre").reset_index().sample(frac=1, random_state=seed)
+        roster.to_csv(path := work / "similar-roster.csv", index=False)
+        pairs = truth[truth.isin(set(drawn)).all(axis=1)]
+        ours = imported(work / "similar-roster", path).similar(all=True).to_pandas()
+        both = roster.merge(roster.rename(columns={"artist": "similar"}), how="cross")
+        both = both[both["artist"] != both["similar"]]
+        ranked = both.iloc[np.argsort(both["genre_x"] != both["genre_y"], kind="stable")]
+        scores.append([_ndcg(ours, pairs, 10), _ndcg(ranked.groupby("artist").head(10), pairs, 10)])
+    fusion, plain = np.mean(scores, axis=0)
+    return Figure(
+        f"nDCG@10 on {name} in ten lists of {_ROSTER} artists with one genre each",
+        f"{fusion:.3f}",
+        f"the same genre first, then at random: {plain:.3f}",
+        f"{fusion / plain:.2f}",
+    )
+
+
 def _olga(data: Path, work: Path) -> Iterator[Figure]:
     artists = data / "test-artists.csv"
     catalog = imported(work / "similar-olga", artists, data / "test-links.csv.gz")
@@ -162,6 +190,7 @@ def figures(setup: Setup) -> Iterator[Figure]:
     yield from _quality(musicians, folder, setup.work)
     for signal in _EVIDENCE:
         yield from _cold_start(musicians, setup.work, signal)
+    yield from (_rosters(musicians, setup.work, name) for name in _TRUTHS)
     yield from _olga(setup.data / "olga", setup.work)
     yield from _at_scale(setup)
 

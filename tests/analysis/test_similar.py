@@ -61,7 +61,7 @@ def test_a_blend_prefers_who_is_like_both_and_unlike_steers_away(catalog, write)
 
 def test_signals_and_weights_choose_the_evidence(catalog, write):
     catalog.import_(
-        write("artist,genres,energy,valence\nA,dub,0.9,0.9\nB,dub,0.1,0.1\nC,ska,0.9,0.9\n")
+        write("artist,genres,energy,valence\nA,dub,0.9,0.9\nB,dub,0.1,0.1\nC,polka,0.9,0.9\n")
     )
     assert names(catalog.similar("A", signals="tags")) == ["B"]
     assert names(catalog.similar("A", signals=["features"])) == ["C", "B"]
@@ -131,12 +131,12 @@ def test_mistakes_get_a_message(planted, run, arguments, message):
     ("text", "wanted"),
     [
         ("artist,genres\nA,dub\n", []),
-        ("artist,genres\nA,dub\nB,ska\n", []),
+        ("artist,genres\nA,dub\nB,polka\n", []),
         ("artist,genres\nA,dub\nB,\n", []),
         ("artist,genres\nA,dub\nB,dub\nC,dub\n", ["B", "C"]),
         ("artist,genres,energy\nA,dub,0.5\nB,dub,0.5\n", ["B"]),
         ("artist,genres,energy,tempo\nA,dub,0.5,\nB,dub,,\nC,,0.7,99\n", ["B", "C"]),
-        ("artist,tag,weight\nA,dub,1e30\nB,dub,1e-30\nC,ska,1\n", ["B"]),
+        ("artist,tag,weight\nA,dub,1e30\nB,dub,1e-30\nC,polka,1\n", ["B"]),
         ("source,target\nA,B\nC,D\n", ["B"]),
     ],
 )

@@ -86,7 +86,7 @@ def cross_platform(audiences: list[Array]) -> Array:
 
 def link_prominence(facts: Facts) -> Array:
     """Each artist's `link_counts`, scaled so that the average linked artist has 1."""
-    counts = link_counts(facts)
+    counts = link_counts(facts, as_listed=True)
     counts[counts == 0] = np.nan
     return np.round(counts / np.nanmean(counts), 4)
 

@@ -27,6 +27,8 @@ class View:
     scene_weight: float = 0.0
     # Whether the columns are artists, so that a row lists an artist's connections.
     connects: bool = False
+    # Rows of artists from outside the catalogue, which show the scene what goes together.
+    examples: Sparse | None = None
 
     def locate(self, artists: Array) -> tuple[Array, Array]:
         """Each artist's row, and whether it is a member at all. Others get some valid row."""

@@ -27,12 +27,16 @@ def audience_metrics(facts: Facts) -> list[Array]:
     return [metric.latest for name, metric in facts.metrics.by_name.items() if is_audience(name)]
 
 
-def link_counts(facts: Facts) -> Array:
-    """How many links of any kind lead to each artist, plus half of those that leave it."""
+def link_counts(facts: Facts, *, as_listed: bool = False) -> Array:
+    """How many links of any kind lead to each artist, plus half of those that leave it.
+
+    Links that show no direction count alike at both ends, unless they are taken `as_listed`.
+    """
     counts = np.zeros(len(facts.artists))
     for links in facts.links.kinds.values():
         incoming, outgoing = np.bincount(links.indices, minlength=len(counts)), links.lengths()
-        counts += incoming + outgoing / 2 if has_direction(links) else 0.75 * (incoming + outgoing)
+        directed = as_listed or has_direction(links)
+        counts += incoming + outgoing / 2 if directed else 0.75 * (incoming + outgoing)
     return counts
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from bandkin.arrays import Array, Sparse, Texts
 from bandkin.names.genres import genre_words
 from bandkin.signals.contract import Fitted, Signal, View
+from bandkin.signals.known_genres import closest_genres, kinship, with_known_genres
 from bandkin.signals.rows import (
     dampened,
     heaviest_columns,
@@ -39,7 +40,7 @@ class _Kind:
 # A kind that is derived from the genres, not imported.
 GENRE_WORDS = "genre word"
 _KINDS = {
-    "genre": _Kind(0.2, 1.25, 0.5, "shared genre{s} {tags}", 3),
+    "genre": _Kind(0.2, 0.9, 0.5, "shared genre{s} {tags}", 3),
     GENRE_WORDS: _Kind(0.06, 0.3, 1.0, 'genres with "{tags}" in their names', 1, unless=1),
     "category": _Kind(0.05, 1.2, 1.0, "both in {tags}", 1),
     "mention": _Kind(0.06, 2.0, 1.0, "both pages mention {tags}", 2, unless=1),
@@ -49,7 +50,7 @@ _OWN_KIND = _Kind(0.08, 1.0, 1.0, "both tagged {tags}", 2)
 
 # A tag that one artist has cannot match, and is often a slip: it hardly dilutes the rest.
 _UNSHARED = 0.2
-# Fewer artists cannot show which genres go together, so the words of their names stand in.
+# Fewer artists with several genres cannot show which go together, so the words of names help.
 _FEW_ARTISTS = 500
 # With fewer playlists than this, being on the same one says nothing.
 _FEWEST_PLAYLISTS = 5
@@ -62,6 +63,8 @@ class TagModel(Fitted):
     # Per view: its tags, and how worth naming each one is, 0 for trivia.
     labels: list[Texts]
     telling: list[Array]
+    # Genres x genres, if there are genres: how related they are.
+    kin: Sparse | None
 
 
 def artist_tags(facts: Facts, kind: TagKind) -> Any:
@@ -122,43 +125,50 @@ def _genre_words(genres: Any, labels: Texts) -> tuple[Any, Texts]:
 
 
 def _all_tags(facts: Facts) -> dict[str, tuple[Any, Texts]]:
-    """Each kind that some artist has, the most telling first: artists x labels, and the labels."""
+    """Each kind that some artist has, the most telling first: artists x labels, and the labels.
+
+    Genres and their words have further rows after the catalogue's artists: the known examples.
+    """
     kinds = facts.tags.kinds
     found = {name: (artist_tags(facts, kind), kind.labels) for name, kind in kinds.items()}
     if len(facts.tracks.playlist_names) >= _FEWEST_PLAYLISTS:
         found.setdefault("playlist", (_playlist_tags(facts), facts.tracks.playlist_names))
-    if "genre" in found and np.count_nonzero(np.diff(found["genre"][0].indptr)) < _FEW_ARTISTS:
-        found.setdefault(GENRE_WORDS, _genre_words(*found["genre"]))
+    if "genre" in found and found["genre"][0].nnz:
+        several = np.count_nonzero(np.diff(found["genre"][0].indptr) > 1)
+        found["genre"] = with_known_genres(*found["genre"])
+        if several < _FEW_ARTISTS:
+            found.setdefault(GENRE_WORDS, _genre_words(*found["genre"]))
     order = sorted(found, key=lambda kind: (kind != "genre", kind == "mention", kind))
-    return {kind: found[kind] for kind in order if found[kind][0].nnz}
+    return {kind: found[kind] for kind in order if found[kind][0].indptr[len(facts.artists)]}
 
 
-def _view(kind: str, tags: Any) -> View:
+def _view(kind: str, tags: Any, count: int) -> View:
     settings = _KINDS.get(kind, _OWN_KIND)
-    members = np.flatnonzero(np.diff(tags.indptr))
-    rows = tags[members]
+    rows = tags.copy()
     shared = np.bincount(rows.indices, minlength=rows.shape[1]) > 1
-    rows.data *= (rarity(rows) ** settings.rarity_power * np.where(shared, 1, _UNSHARED))[
-        rows.indices
-    ]
-    counts = np.diff(rows.indptr)
+    factors = rarity(rows) ** settings.rarity_power * np.where(shared, 1, _UNSHARED)
+    rows.data *= factors[rows.indices]
+    unit_rows(rows)
+    counts = np.diff(rows.indptr)[:count]
+    members = np.flatnonzero(counts)
     return View(
         kind,
         settings.weight,
         members,
-        np.sqrt(counts / (counts + 1)).astype(np.float32),
-        sparse=Sparse.of(unit_rows(rows)),
+        np.sqrt(counts / (counts + 1))[members].astype(np.float32),
+        sparse=Sparse.of(rows[members]),
         scene_weight=settings.scene_weight,
+        examples=Sparse.of(rows[count:]) if rows.shape[0] > count else None,
     )
 
 
 def _fit(facts: Facts) -> TagModel:
-    kinds = _all_tags(facts)
-    views = [_view(kind, tags) for kind, (tags, _) in kinds.items()]
-    has_genres = len(views) > 1 and views[0].name == "genre"
-    genres = of_everyone(views[0], len(facts.artists)) if has_genres else None
+    count, kinds = len(facts.artists), _all_tags(facts)
+    views = [_view(kind, tags, count) for kind, (tags, _) in kinds.items()]
+    genres = of_everyone(views[0], count) if len(views) > 1 and "genre" in kinds else None
     telling = [worth_naming(kind, labels, tags, genres) for kind, (tags, labels) in kinds.items()]
-    return TagModel(views, [labels for _, labels in kinds.values()], telling)
+    kin = kinship(kinds["genre"][0].multiply(telling[0])) if "genre" in kinds else None
+    return TagModel(views, [labels for _, labels in kinds.values()], telling, kin)
 
 
 def shared_tags(
@@ -188,6 +198,15 @@ def _fresh(tags: list[str], named: list[str]) -> list[str]:
     ]
 
 
+def _related_genres(model: TagModel, pair: Array) -> str:
+    view = model.views[0]
+    rows, present = view.locate(pair)
+    if model.kin is None or view.sparse is None or not present.all():
+        return ""
+    closest = closest_genres(model.kin, *(view.sparse.row(row)[0] for row in rows))
+    return "related genres " + listed([model.labels[0][at] for at in closest]) if closest else ""
+
+
 def _explain(model: TagModel, facts: Facts, firsts: Array, seconds: Array) -> list[str]:
     shared = shared_tags(model, firsts, seconds, _KINDS["genre"].named + 1)
     kinds = [_KINDS.get(kind, _OWN_KIND) for kind in shared]
@@ -201,7 +220,9 @@ def _explain(model: TagModel, facts: Facts, firsts: Array, seconds: Array) -> li
                 named += tags
         return ", ".join(phrases)
 
-    return list(map(phrase, *shared.values()))
+    pairs = np.stack([firsts, seconds], axis=1)
+    direct = map(phrase, *shared.values())
+    return [said or _related_genres(model, pair) for said, pair in zip(direct, pairs, strict=True)]
 
 
 SIGNAL = Signal(

@@ -17,6 +17,8 @@ from bandkin.signals.contract import Fitted, View
 from bandkin.signals.rows import of_everyone, row_numbers, unit_rows
 
 _WEIGHT = 0.24
+# A row from outside the catalogue, against one of its own.
+_EXAMPLE_WEIGHT = 0.7
 # Dimensions fade out linearly, the later the more artists there are, so that no one rank decides.
 _FADE_PER_ROOT, _SHORTEST_FADE, _LONGEST_FADE = 4, 96, 512
 # This share of them is kept, or less if there would be over this many numbers in all.
@@ -63,6 +65,19 @@ def _by_trust(view: View, rows: Any) -> Any:
     )
 
 
+def _example_rows(views: Sequence[View]) -> list[Any]:
+    """The views' examples side by side, as one block of rows, if there are any."""
+    from scipy.sparse import csr_array, hstack
+
+    count = max((len(view.examples) for view in views if view.examples is not None), default=0)
+    blocks = []
+    for view in views:
+        assert view.sparse is not None
+        empty = csr_array((count, view.sparse.width), dtype=np.float32)
+        blocks.append(empty if view.examples is None else view.examples.scipy() * view.scene_weight)
+    return [_EXAMPLE_WEIGHT * hstack(blocks, format="csr")] if count else []
+
+
 def _to_others(links: Any) -> Any:
     """Rows of connections without the artist itself, so that the little-linked move further."""
     others = links.copy()
@@ -84,15 +99,15 @@ def _smooth(places: Array, view: View, links: Any, tagged: Array) -> None:
 
 def embed(views: Sequence[View], count: int) -> Fitted:
     """One dense view from sparse ones over `count` artists; none if they share nothing."""
-    from scipy.sparse import hstack
+    from scipy.sparse import hstack, vstack
 
     blocks = [of_everyone(view, count) for view in views]
     joined = hstack(list(map(_by_trust, views, blocks)) if len(views) > 1 else blocks)
-    joined = joined.tocsr().astype(np.float32)
+    joined = vstack([joined.tocsr(), *_example_rows(views)], format="csr", dtype=np.float32)
     joined.eliminate_zeros()
     # Evened out, so that the commonest tags do not claim all the dimensions.
     joined.data /= np.sqrt(np.sqrt((joined * joined).sum(axis=0)) + 0.3)[joined.indices]
-    lengths = np.sqrt((joined * joined).sum(axis=1))
+    lengths = np.sqrt((joined * joined).sum(axis=1))[:count]
     joined = joined[:, np.bincount(joined.indices, minlength=joined.shape[1]) > 1]
     if not joined.nnz:
         return Fitted([])
@@ -100,9 +115,11 @@ def embed(views: Sequence[View], count: int) -> Fitted:
     fade = min(_LONGEST_FADE, max(_SHORTEST_FADE, _FADE_PER_ROOT * math.isqrt(placed)))
     dimensions = max(_FEWEST_DIMENSIONS, min(int(_KEPT_SHARE * fade), _CELLS // placed))
     places = joined @ _principal_axes(joined, dimensions)
+    emphasis = np.einsum("ij,ij->j", places, places) ** (_EMPHASIS / 2)
+    places = places[:count]
     places[np.sqrt(np.einsum("ij,ij->i", places, places)) < _LEAST_KEPT * lengths] = 0
     if not any(view.connects for view in views):
-        places *= np.einsum("ij,ij->j", places, places) ** (_EMPHASIS / 2)
+        places *= emphasis
     places *= 1 - np.arange(places.shape[1], dtype=np.float32) / fade
     unit_rows(places)
     counts, tagged = np.zeros(count, np.float32), np.zeros(count, bool)

@@ -1,0 +1,64 @@
+"""Which genres go together, as the starter catalogue shows it.
+
+A short list, or one with a genre per artist, cannot show that shoegaze is near dream pop. So the
+starter's artists join every catalogue as nameless rows of genres, from which that is learnt.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from bandkin.arrays import Array, Sparse, Texts
+from bandkin.names.genres import genre_key
+from bandkin.signals.rows import unit_rows
+
+# How much a starter artist's row takes from the mean of those it is linked to.
+_LINKED_SHARE = 0.7
+# The cosine between two genres' columns below which they are not called related.
+_LEAST_KINSHIP = 0.05
+
+
+def with_known_genres(genres: Any, labels: Texts) -> tuple[Any, Texts]:
+    """Artists x genres with the starter's rows below, and its other genres in further columns."""
+    from scipy.sparse import csr_array, vstack
+
+    from bandkin.sources import starter
+
+    names = list(labels)
+    column_of = {genre_key(name): column for column, name in enumerate(names)}
+    for name in sorted(starter.genre_names()):
+        if column_of.setdefault(genre_key(name), len(names)) == len(names):
+            names.append(name)
+    column_by_name = {name: column_of[genre_key(name)] for name in starter.genre_names()}
+
+    def ones(cells: list[tuple[int, int]], width: int) -> Any:
+        return csr_array((np.ones(len(cells)), tuple(np.array(cells).T)), (len(lists), width))
+
+    lists = starter.genre_lists()
+    cells = [(row, column_by_name[name]) for row, its in enumerate(lists) for name in its]
+    known, links = ones(cells, len(names)), ones(starter.linked_rows(), len(lists))
+    links += links.T
+    known += (links @ known).multiply(_LINKED_SHARE / np.maximum(links.sum(axis=1), 1)[:, None])
+    own = csr_array((genres.data, genres.indices, genres.indptr), (genres.shape[0], len(names)))
+    return vstack([own, known], format="csr"), Texts.of(names)
+
+
+def kinship(genres: Any) -> Sparse:
+    """Genres x genres: how much the same artists have both, for the pairs that are related."""
+    columns = genres.T.tocsr().astype(np.float32)
+    columns.eliminate_zeros()
+    unit_rows(columns)
+    cosines = columns @ columns.T
+    cosines.data[cosines.data < _LEAST_KINSHIP] = 0
+    cosines.eliminate_zeros()
+    return Sparse.of(cosines)
+
+
+def closest_genres(kin: Sparse, ours: Array, theirs: Array) -> tuple[int, int] | None:
+    """Of two artists' genres, the two that are most related, if any are."""
+    rows = kin.take(ours)
+    rows.data[:] *= np.isin(rows.indices, theirs)
+    if not rows.data.any():
+        return None
+    entry = rows.data.argmax()
+    return int(ours[rows.indptr.searchsorted(entry, side="right") - 1]), int(rows.indices[entry])
