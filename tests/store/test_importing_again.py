@@ -241,3 +241,53 @@ def test_importing_twice_or_shuffled_or_exported_gives_the_same_catalogue(given_
 def test_of_two_rows_for_one_day_the_better_value_is_kept(catalog, write):
     catalog.import_(write("artist,chart_rank,streams\nAa,2,900\nAa,40,100\n"))
     assert column(catalog, "metrics", "metric", "value") == [("chart_rank", 2), ("streams", 900)]
+
+
+def test_a_figure_that_a_correction_leaves_empty_is_taken_back(catalog, write):
+    for rows, date in [("Aa,1\nBb,2", "01"), ("Aa,90\nBb,3", "02"), ("Aa,\nBb,3", "02")]:
+        catalog.import_(write(f"artist,followers\n{rows}\n", "a.csv"), date=f"2026-01-{date}")
+    assert column(catalog, "metrics", "artist", "value") == [("Aa", 1), ("Bb", 2), ("Bb", 3)]
+
+
+def test_the_summary_says_what_a_changed_file_has_left_behind(catalog, write):
+    catalog.import_(write("artist,title\nRadiohaed,Creep\nMuse,Uno\nMuse,Cave\n", "a.csv"))
+    notes = catalog.import_(write("artist,title\nRadiohead,Creep\nMuse,Uno\n", "a.csv")).notes
+    assert 'the artist "Radiohaed" and 2 tracks, such as "Cave"' in notes[-1]
+
+
+def test_removing_a_file_that_was_never_imported_says_so(catalog, write):
+    catalog.import_(write("artist,genres\nAa,punk\n"))
+    with pytest.raises(InputError, match="no imported path or artist"):
+        catalog.remove("other.csv")
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong", "right"),
+    [
+        (
+            "a,b\nAa,One\n",
+            {"columns": {"artist": "b", "title": "a"}},
+            {"columns": {"artist": "a", "title": "b"}},
+        ),
+        ("artist,title,genres\nAa feat. Bb,One,ska\n", {"kind": "artists"}, {}),
+        ("artist,followers\nКино,5\n", {"encoding": "cp1252"}, {}),
+        ("artist,date,followers\nAa,1/2/2026,5\n", {"date_order": "mdy"}, {"date_order": "dmy"}),
+    ],
+    ids=["columns", "kind", "encoding", "dates"],
+)
+def test_other_options_replace_a_misreading(catalog, write, tmp_path, text, wrong, right):
+    file, afresh = write(text), Catalog(tmp_path / "afresh")
+    catalog.import_(file, **wrong)
+    catalog.import_(file, **right)
+    afresh.import_(file, **right)
+    assert everything(catalog) == everything(afresh)
+
+
+def test_other_options_never_cost_the_history_of_a_table(catalog, write):
+    file = write("artist,followers\nAa,1\nBb,2\n", "a.csv")
+    catalog.import_(file, date="2026-01-01")
+    catalog.import_(file, date="2026-02-01")
+    write("artist,followers\nAa,3\n", "a.csv")
+    catalog.import_(file, date="2026-03-01")
+    catalog.import_(file, date="2026-03-01", kind="artists")
+    assert column(catalog, "metrics", "value") == [1, 1, 3, 2, 2]

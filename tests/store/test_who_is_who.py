@@ -212,3 +212,14 @@ def test_spotifys_own_spellings_stay_apart_and_are_each_found(catalog, write):
     assert column(catalog, "tags", "artist") == ["Ali As"]
     catalog.remove("alias")
     assert artists(catalog) == ["Ali As", "Phantoms", "The Phantoms"]
+
+
+def test_genre_aliases_are_moved_and_parted_in_any_spelling(catalog, write):
+    catalog.import_(write("artist,genres\nAa,shoegaze\nBb,nu gaze\nCc,dream pop\n"))
+    catalog.alias("shoegaze", "nu gaze", genre=True)
+    catalog.alias("dream pop", "Shoegaze", genre=True)
+    assert catalog.search("Bb")[0].genres == "dream pop"
+    with pytest.raises(InputError, match="not made"):
+        catalog.alias("polka", "nu gaze", genre=True, part=True)
+    catalog.alias("Nu-Gaze", "Dream Pop", genre=True, part=True)
+    assert [catalog.search(name)[0].genres for name in ("Aa", "Bb")] == ["dream pop", "nu gaze"]

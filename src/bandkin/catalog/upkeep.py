@@ -60,16 +60,25 @@ class UpkeepMethods(CatalogBase):
                 progress.note(f'"{text}" is not in the catalogue. This holds once it is imported.')
 
     def _alias_genre(self, name: str, other: str, *, part: bool) -> None:
+        from bandkin.names.genres import genre_key, meant_genre
+
         aliases = self._index().facts.settings.sections.get("genre_aliases", {})
-        if part and other not in aliases:
-            raise InputError(f'You have not made "{other}" an alias of a genre.')
+        stored = {genre_key(alias): alias for alias in aliases}
         if part:
-            self._remember("genre_aliases", {other: None})
-            return
+            for one, two in (name, other), (other, name):
+                if genre_key(two) in stored and (
+                    genre_key(meant_genre(one, aliases)) == genre_key(meant_genre(two, aliases))
+                ):
+                    self._remember("genre_aliases", {stored[genre_key(two)]: None})
+                    return
+            raise InputError(f'You have not made "{other}" an alias of "{name}".')
         # Aliases never chain: all point at the genre itself.
-        genre = name if aliases.get(name) == other else aliases.get(name, name)
-        moved = {alias: genre for alias, target in aliases.items() if target == other}
-        self._remember("genre_aliases", moved | {other: genre, genre: None})
+        genre = meant_genre(name, aliases)
+        if genre_key(genre) == genre_key(other):
+            genre = name
+        moved = {a: genre for a, target in aliases.items() if genre_key(target) == genre_key(other)}
+        replaced = dict.fromkeys(stored.get(key, genre) for key in map(genre_key, (genre, other)))
+        self._remember("genre_aliases", moved | replaced | {other: genre})
 
     def remove(self, what: PathLike, *, dry_run: bool = False) -> Table[SourceCounts]:
         """Take out a source (a path, file name or service) or an artist, and say what went.
@@ -83,6 +92,11 @@ class UpkeepMethods(CatalogBase):
         sources = _sources_at(text, listed)
         if not sources and not lookup.matches(index.facts.artists, text):
             sources = _sources_called(text, listed)
+            if not sources and (Path(text).suffix[1:].isalpha() or Path(text).is_absolute()):
+                raise InputError(
+                    f'There is no imported path or artist "{text}" in the catalogue. '
+                    "`bandkin info` lists the sources."
+                )
         if sources:
             removed = editing.remove_sources(self.folder, sources, dry_run=dry_run)
         else:

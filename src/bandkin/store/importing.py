@@ -9,7 +9,7 @@ from bandkin.files import file_of, path_text
 from bandkin.names.joining import Joins
 from bandkin.sources.records import Delivery
 from bandkin.sources.scratch import scratch
-from bandkin.store import database, location, merging, staging
+from bandkin.store import database, entries, location, merging, staging
 from bandkin.store.database import Connection, value
 from bandkin.store.resolving import resolve
 from bandkin.store.schema import STALE
@@ -77,18 +77,58 @@ def _moved_from(delivery: Delivery, digests: dict[str, str | None]) -> str | Non
 
 
 def _store(connection: Connection, deliveries: dict[int, Delivery]) -> Joins:
-    first_new = merging.next_entry(connection)
+    first_name, first_entry = merging.next_name(connection), entries.next_entry(connection)
+    sources = {}
+    misread = [number for number, each in deliveries.items() if _was_misread(connection, each)]
     with progress.task("Storing", len(deliveries) + 1) as advance:
         for number, delivery in deliveries.items():
             date = delivery.date or datetime.date.today().isoformat()
-            merging.merge(connection, number, _record_source(connection, delivery), date)
+            sources[number] = _record_source(connection, delivery)
+            if number in misread:
+                merging.retract(connection, number, sources[number], date)
+                delivery.understood.append("This replaces its reading with other options.")
+            merging.merge(connection, number, sources[number], date)
             advance(1)
+        for number in misread:
+            merging.delete_older(connection, sources[number], first_name, first_entry)
         merging.delete_unused_names(connection)
         joins = resolve(connection)
-        if merging.delete_corrected_entries(connection, first_new):
+        if entries.delete_corrected_entries(connection, first_entry):
             merging.delete_unused_names(connection)
             joins = resolve(connection)
+        for number, delivery in deliveries.items():
+            if delivery.kind == "table" and first_name:
+                delivery.understood += _left(connection, sources[number], first_name, first_entry)
         return _concerning_staged(connection, joins)
+
+
+def _was_misread(connection: Connection, delivery: Delivery) -> bool:
+    """Whether all that is stored of a source came from these very bytes, with other options."""
+    query = "SELECT content = ? AND NOT starts_with(digest, ?) FROM sources WHERE source = ?"
+    return bool(value(connection, query, delivery.content, delivery.digest, delivery.source))
+
+
+def _left(connection: Connection, source_id: int, first_name: int, first_entry: int) -> list[str]:
+    """A sentence on what a changed table has dropped, and the catalogue still has from it."""
+    queries = {
+        "artist": f"""SELECT min(spelling) AS label FROM names JOIN identities USING (name_id)
+            WHERE source_id = {source_id} GROUP BY artist HAVING max(name_id) < {first_name}""",
+        "track": f"""SELECT min(title) AS label FROM entries JOIN recordings USING (entry_id)
+            WHERE source_id = {source_id} GROUP BY track HAVING max(entry_id) < {first_entry}""",
+    }
+    left = []
+    for noun, query in queries.items():
+        [(count, label)] = connection.sql(f"SELECT count(*), min(label) FROM ({query})").fetchall()
+        if count:
+            left.append(
+                f'{count:,} {noun}s, such as "{label}"' if count > 1 else f'the {noun} "{label}"'
+            )
+    if not left:
+        return []
+    return [
+        f"No longer in it, but kept from before: {' and '.join(left)}. "
+        "To start afresh, `bandkin remove` the file and import it again."
+    ]
 
 
 def _summary(
@@ -129,10 +169,12 @@ def _record_source(connection: Connection, delivery: Delivery) -> int:
         # Files may come back from this folder to an earlier one, which must then be stored again.
         connection.execute("UPDATE sources SET digest = NULL WHERE kind = 'music'")
     turn = value(connection, "SELECT coalesce(max(turn), 0) + 1 FROM sources")
-    earlier = "DELETE FROM sources WHERE source = ? RETURNING source_id"
-    source_id = value(connection, earlier, delivery.source) or turn
+    earlier = connection.execute(
+        "DELETE FROM sources WHERE source = ? RETURNING source_id, content", [delivery.source]
+    ).fetchall()
+    source_id, content = earlier[0] if earlier else (turn, delivery.content)
     connection.execute(
-        "INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         [
             source_id,
             delivery.source,
@@ -141,6 +183,7 @@ def _record_source(connection: Connection, delivery: Delivery) -> int:
             datetime.date.today(),
             turn,
             delivery.digest,
+            content if content == delivery.content else None,
         ],
     )
     return source_id

@@ -4,26 +4,53 @@ from bandkin.names.ids import ID_SCHEMES
 from bandkin.names.metrics import lower_is_better
 from bandkin.store import keys
 from bandkin.store.database import Connection, value
-from bandkin.store.recordings import ALBUM_KEY, with_takes
-from bandkin.store.schema import ARTIST_FACTS, MEAN, TRACK_FACTS, TRACK_FIELDS
+from bandkin.store.entries import delete_outdated, merge_tracks
+from bandkin.store.schema import ARTIST_FACTS, MEAN
 
 _IDS = ", ".join(ID_SCHEMES)
-_ALBUM_UNLESS_ID = f"if(coalesce(audio, uri) IS NULL, {ALBUM_KEY}, NULL)"
-# Different lyrics under one title come with a digest of their words, which a correction changes.
-_UNMARKED_KEY = r"if(regexp_matches(title, ' \[[0-9a-f]{6}\]$'), left(key, -6), key)"
 
 
 def merge(connection: Connection, delivery: int, source_id: int, date: str) -> None:
     """Store a delivery. Names and tracks that it does not mention keep what they had."""
-    first_name = value(connection, "SELECT coalesce(max(name_id) + 1, 0) FROM names")
-    _gather_names(connection, delivery, first_name)
+    _gather_names(connection, delivery, next_name(connection))
     if value(connection, f"SELECT count(*) FROM names WHERE source_id = {source_id}"):
-        _supersede_names(connection, delivery, source_id)
+        _supersede_names(connection, delivery, source_id, date)
     connection.execute(
         f"INSERT INTO names SELECT name_id, {source_id}, name, role, {_IDS} FROM new_names"
     )
     _add_artist_facts(connection, delivery, date)
-    _merge_tracks(connection, delivery, source_id)
+    merge_tracks(connection, delivery, source_id)
+
+
+def retract(connection: Connection, delivery: int, source_id: int, date: str) -> None:
+    """Before a `merge`, delete what the source said of artists, bar figures of another `--date`."""
+    own = f"name_id IN (SELECT name_id FROM names WHERE source_id = {source_id})"
+    for table in ARTIST_FACTS:
+        if table != "metrics":
+            connection.execute(f"DELETE FROM {table} WHERE {own}")
+    restated = f"date = ?::DATE OR EXISTS ({_dated_metrics(delivery)})"
+    connection.execute(f"DELETE FROM metrics WHERE {own} AND ({restated})", [date])
+    connection.execute(f"UPDATE names SET role = 'named' WHERE {own} AND role = 'listed'")
+
+
+def delete_older(connection: Connection, source_id: int, first_name: int, first_entry: int) -> None:
+    """After `retract` and `merge`, delete the rest of what the source did not give again."""
+    connection.execute(f"""
+        DELETE FROM metrics WHERE name_id IN (
+            SELECT name_id FROM names WHERE source_id = {source_id} AND name_id < {first_name});
+        CREATE OR REPLACE TEMP TABLE outdated AS
+        SELECT entry_id FROM entries WHERE source_id = {source_id} AND entry_id < {first_entry}
+    """)
+    delete_outdated(connection)
+
+
+def next_name(connection: Connection) -> int:
+    """A number above that of every stored name."""
+    return value(connection, "SELECT coalesce(max(name_id) + 1, 0) FROM names")
+
+
+def _dated_metrics(delivery: int) -> str:
+    return f"FROM staged_metrics WHERE delivery = {delivery} AND staged_metrics.date IS NOT NULL"
 
 
 def _gather_names(connection: Connection, delivery: int, first_name: int) -> None:
@@ -40,7 +67,7 @@ def _gather_names(connection: Connection, delivery: int, first_name: int) -> Non
     """)
 
 
-def _supersede_names(connection: Connection, delivery: int, source_id: int) -> None:
+def _supersede_names(connection: Connection, delivery: int, source_id: int, date: str) -> None:
     """Hand the source's old names over to the new ones that mean the same artists."""
     keys.key_names(connection, "SELECT name FROM new_names")
     identical = " AND ".join(f"old.{id_} IS NOT DISTINCT FROM new.{id_}" for id_ in ID_SCHEMES)
@@ -76,13 +103,20 @@ def _supersede_names(connection: Connection, delivery: int, source_id: int) -> N
         SELECT old_id FROM successors WHERE new_id IN (
             SELECT name_id FROM name_of WHERE role = 'listed' OR ref IN ({subjects}));
 
-        UPDATE new_names SET role = 'listed' WHERE name_id IN (
+        UPDATE new_names SET role = 'listed' WHERE role = 'named' AND name_id IN (
             SELECT new_id FROM successors JOIN names ON name_id = old_id WHERE role = 'listed');
         DELETE FROM names WHERE name_id IN (SELECT old_id FROM successors)
     """)
     for table in ARTIST_FACTS:
         if table != "metrics":
             connection.execute(f"DELETE FROM {table} WHERE name_id IN (FROM restated)")
+    # A table's undated figures are all of one day, so a cell that is now empty takes one back.
+    connection.execute(
+        f"""DELETE FROM metrics WHERE name_id IN (FROM restated) AND date = ?::DATE
+        AND (SELECT kind FROM sources WHERE source_id = {source_id}) = 'table'
+        AND NOT EXISTS ({_dated_metrics(delivery)})""",
+        [date],
+    )
     for table, column in [
         *((table, "name_id") for table in (*ARTIST_FACTS, "credits")),
         ("links", "target_id"),
@@ -123,116 +157,6 @@ def _add_artist_facts(connection: Connection, delivery: int, date: str) -> None:
         WHERE metrics.name_id = restated.name_id AND metrics.date = restated.date;
         INSERT INTO metrics FROM readings
     """)
-
-
-def next_entry(connection: Connection) -> int:
-    """A number above that of every stored entry."""
-    return value(connection, "SELECT coalesce(max(entry_id) + 1, 0) FROM entries")
-
-
-def _delete_outdated(connection: Connection) -> int:
-    for table in TRACK_FACTS:
-        connection.execute(f"DELETE FROM {table} WHERE entry_id IN (FROM outdated)")
-    return value(connection, "DELETE FROM entries WHERE entry_id IN (FROM outdated)")
-
-
-def _delete_restated_entries(connection: Connection) -> None:
-    """Delete those of a source's `earlier` entries that `entry_of` gives again.
-
-    Tracks of one artist and title are all given again if the source has as many as it had, so that
-    an album or a length can be corrected. If it has fewer, only those that match are.
-    """
-
-    def given_again(alike: str) -> str:
-        counted = f"SELECT ({alike}) AS alike, count(DISTINCT entry_id) AS tracks FROM"
-        return f"""SELECT entry_id FROM earlier WHERE ({alike}) IN (
-            SELECT alike FROM ({counted} earlier GROUP BY ALL) AS old
-            JOIN ({counted} entry_of GROUP BY ALL) AS new USING (alike)
-            WHERE new.tracks >= old.tracks)"""
-
-    album = "key, coalesce(album_key, '')"
-    connection.execute(f"""
-        CREATE OR REPLACE TEMP TABLE outdated AS
-        {given_again(_UNMARKED_KEY)} UNION {given_again(album)}
-        UNION {given_again(f"{album}, coalesce(seconds, 0)")}
-        UNION SELECT entry_id FROM earlier WHERE path IN (SELECT path FROM entry_of)
-            -- With neither album nor length, a row stands for all of its title.
-            OR key IN (SELECT key FROM entry_of WHERE album_key IS NULL AND seconds IS NULL)
-    """)
-    _delete_outdated(connection)
-
-
-def _merge_tracks(connection: Connection, delivery: int, source_id: int) -> None:
-    if not value(connection, f"SELECT count(*) FROM staged_tracks WHERE delivery = {delivery}"):
-        return
-    keys.key_titles(connection, "SELECT title FROM staged_tracks")
-    keys.key_names(connection, "SELECT name FROM new_names")
-    first_entry = next_entry(connection)
-    keys.key_names(connection, "SELECT first_credit AS name FROM entries WHERE name IS NOT NULL")
-    key = "coalesce(audio, uri, concat_ws(chr(31), loose_key, title_key))"
-    keyed = "JOIN title_keys USING (title) LEFT JOIN name_keys ON name_keys.name = first_credit"
-    # Where a track's rows disagree, their order must not decide.
-    fields = ", ".join(
-        f"{'max' if field == 'popularity' else 'min'}({field})"
-        for field in (*TRACK_FIELDS, "first_credit")
-    )
-
-    def staged(table: str) -> str:
-        return f"staged_{table} AS fact JOIN entry_of ON entry_of.ref = fact.track"
-
-    rows = f"""(
-        SELECT *, {key} AS key, {_ALBUM_UNLESS_ID} AS album_key,
-            coalesce(audio, uri, first_name || title_key, title_key) AS song
-        FROM staged_tracks LEFT JOIN (
-            SELECT track, arg_min(name, credit.ref) AS first_credit,
-                arg_min(name_id, credit.ref) || ':' AS first_name
-            FROM staged_credits AS credit JOIN name_of ON name_of.ref = credit.artist GROUP BY track
-        ) ON track = ref {keyed}
-        WHERE delivery = {delivery})"""
-    connection.execute(f"""
-        CREATE OR REPLACE TEMP TABLE entry_of AS
-        SELECT *, {first_entry} + min(ref) OVER (
-            PARTITION BY song, album_key, if(coalesce(audio, uri) IS NULL, take, 0)) AS entry_id
-        FROM {with_takes(rows, "song, album_key")};
-
-        CREATE OR REPLACE TEMP TABLE earlier AS
-        SELECT entry_id, title, path, seconds, {key} AS key, {_ALBUM_UNLESS_ID} AS album_key
-        FROM entries {keyed} WHERE source_id = {source_id}
-    """)
-    if value(connection, "SELECT count(*) FROM earlier"):
-        _delete_restated_entries(connection)
-    connection.execute(f"""
-        INSERT INTO entries SELECT entry_id, {source_id}, {fields} FROM entry_of GROUP BY entry_id;
-        INSERT INTO credits
-        SELECT entry_id, name_id, min(fact.ref) FROM {staged("credits")}
-        JOIN name_of ON name_of.ref = fact.artist GROUP BY ALL;
-        INSERT INTO track_tags
-        SELECT entry_id, tag, kind, max(weight) FROM {staged("track_tags")} GROUP BY ALL;
-        INSERT INTO track_features
-        SELECT entry_id, feature, {MEAN} FROM {staged("track_features")} GROUP BY ALL;
-        INSERT INTO segments
-        SELECT entry_id, number, start, fact.seconds, layout, features FROM {staged("segments")}
-        WHERE fact.ref IN (
-            SELECT min(fact.ref) FROM {staged("segments")}
-            GROUP BY entry_id, layout, fact.seconds, number);
-        INSERT INTO layouts FROM staged_layouts EXCEPT FROM layouts;
-        INSERT INTO lyrics SELECT DISTINCT entry_id, text FROM {staged("lyrics")}
-    """)
-
-
-def delete_corrected_entries(connection: Connection, first_new: int) -> int:
-    """Delete a table's old entries for tracks that it has now given with other ids or guests.
-
-    Only resolving shows that those are the same tracks. Returns how many went.
-    """
-    connection.execute(f"""
-        CREATE OR REPLACE TEMP TABLE outdated AS
-        SELECT entry_id FROM entries JOIN recordings USING (entry_id) JOIN sources USING (source_id)
-        WHERE kind = 'table'
-        QUALIFY entry_id < {first_new}
-            AND max(entry_id) OVER (PARTITION BY source_id, track) >= {first_new}
-    """)
-    return _delete_outdated(connection)
 
 
 def delete_unused_names(connection: Connection) -> None:

@@ -72,8 +72,10 @@ STEPS = [
     CREATE TABLE recordings (
         entry_id BIGINT NOT NULL, track INTEGER NOT NULL, preference INTEGER NOT NULL);
     """,
-    # Format 1 merged the tracks of one title on different albums. Their files must be read again.
     """
+    -- The digest of a table's bytes, as long as no others have been imported under its path.
+    ALTER TABLE sources ADD COLUMN content TEXT;
+    -- Format 1 merged the tracks of one title on different albums. Their files must be read again.
     UPDATE sources SET digest = digest || ' stale' WHERE source_id IN (
         SELECT source_id FROM entries
         WHERE coalesce(audio, uri) IS NULL AND (album IS NOT NULL OR seconds IS NOT NULL));

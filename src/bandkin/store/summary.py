@@ -27,7 +27,7 @@ class ImportSummary(Table[SourceCounts]):
         joins: list[tuple[str, str]],
         notes: list[str],
     ) -> None:
-        title = f"The catalogue has {artists:,} artists ({new_artists:+,})."
+        title = f"The catalogue has {artists:,} artist{'s' * (artists != 1)} ({new_artists:+,})."
         super().__init__(SourceCounts, rows, title=title)
         self.artists = artists
         self.new_artists = new_artists
