@@ -44,3 +44,11 @@ def test_the_same_genre_comes_before_a_related_one(roster, write):
 
 def test_known_genres_stay_out_of_the_catalogue(roster):
     assert len(roster.genres()) == 7
+
+
+def test_related_genres_share_a_cluster(catalog, write):
+    genres = ["shoegaze", "dream pop", "dub", "roots reggae", "bluegrass", "americana"]
+    catalog.import_(write("artist,genres\n" + "".join(f"The {it} act,{it}\n" for it in genres)))
+    of = {row.artist: row.cluster for row in catalog.clusters_artists(k=3, members=True)}
+    clusters = [of[f"The {genre} act"] for genre in genres]
+    assert clusters[::2] == clusters[1::2] and len(set(clusters)) == 3

@@ -17,8 +17,9 @@ from bandkin.analysis.genre_rows import (
     weighted,
 )
 from bandkin.analysis.kmeans import KMeans
-from bandkin.arrays import Array
+from bandkin.arrays import Array, Texts
 from bandkin.signals.contract import View
+from bandkin.signals.known_genres import with_known_genres
 from bandkin.signals.rows import row_numbers, unit_rows
 from bandkin.store.facts import Facts
 
@@ -165,8 +166,9 @@ def _word_matrix(names: list[str], genres: Any, recipe: Recipe) -> Any:
     """Genres x words. Beyond the plain method, a genre also has those of the genres around it."""
     if recipe.plain:
         return term_matrix(names, "words")[0]
-    own = term_matrix(names, "words", last_word_weight=_LAST_WORD_WEIGHT)[0]
-    return largest_entries(own + companion_genres(genres) @ own, _WORDS_PER_GENRE)
+    genres, labels = with_known_genres(genres, Texts.of(names))
+    own = term_matrix(labels, "words", last_word_weight=_LAST_WORD_WEIGHT)[0]
+    return largest_entries((own + companion_genres(genres) @ own)[: len(names)], _WORDS_PER_GENRE)
 
 
 def place(facts: Facts, views: list[View], recipe: Recipe) -> tuple[Array, Array, Any]:
