@@ -57,6 +57,12 @@ def test_bands_that_sound_like_totals_stay(read):
     assert read("artist,title,mode,tempo\nA,x,1,90\nTotal,y,1,120").names == ["A", "Total"]
 
 
+def test_a_long_pivot_table(read):
+    rows = "".join(f"A{n},2024-01,5\nA{n},2024-02,6\nA{n} Total,,11\n" for n in range(6_000))
+    table = read("Artist,Month,Plays\n" + rows)
+    assert (len(table.names), table.skipped) == (6_000, {"rows of totals": 6_000})
+
+
 def test_totals_of_tracks_and_totals_not_yet_worked_out(read):
     assert read("Artist,Title,Plays\nA,x,10\nB,y,20\nTotal,2 tracks,30").names == ["A", "B"]
     rows = [["Artist", "Fans"], ["A", 1], ["Total", "=SUM(B2:B2)"]]
@@ -69,6 +75,7 @@ def test_totals_of_tracks_and_totals_not_yet_worked_out(read):
         "Artist,Fans,,Artist,Plays\nA,1,,B,4\nB,2,,A,3\n",
         "Artist,Fans\nA,1\nB,2\n\nArtist,Plays\nB,4\nA,3\n",
         "Artist,Fans\nA,1\nB,2\n\nStreaming\n\nArtist,Genre,Plays\nB,pop,4\nA,pop,3\n",
+        "ARTIST ,FANS\nA,1\nB,2\n\nArtist,Plays\nB,4\nA,3\n",
         "Artist,Fans,Plays\nA,1,3\nArtist,Plays,Fans\nB,4,2\n",
         "Artist,Fans,Plays\nA,1,3\n\ufeffArtist,Fans,Plays\nB,2,4\n",
         "Artist,All\nYear,2024\n\nArtist,Fans,Plays\nA,1,3\nB,2,4\n",

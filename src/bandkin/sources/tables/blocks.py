@@ -7,8 +7,8 @@ from itertools import pairwise
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bandkin.sources.tables.grid import Grid, as_one_cell
-from bandkin.sources.tables.headers import ANCHORS, filled, is_header_beside, role_of
+from bandkin.sources.tables.grid import Grid, matches
+from bandkin.sources.tables.headers import ANCHORS, filled, header_key, is_header_beside, role_of
 
 
 def _anchor(headers: list[str]) -> int:
@@ -24,7 +24,7 @@ def _title(row: list[str]) -> str:
 def _side_by_side(grid: Grid, headers: list[str]) -> list[Grid]:
     """Tables that each have the same header for their artists, after a gap or in a pattern."""
     name = headers[_anchor(headers)]
-    repeats = [at for at, header in enumerate(headers) if header == name]
+    repeats = [at for at, header in enumerate(headers) if header_key(header) == header_key(name)]
     if len(repeats) < 2 or role_of(name) not in ANCHORS:
         return [grid]
     starts = [0]
@@ -59,9 +59,8 @@ def _stacked(grid: Grid, headers: list[str]) -> Iterator[Grid]:
         yield grid
         return
     # A file that was joined on may bring its byte-order mark along.
-    spellings = (mark + headers[anchor] for mark in ("", "\ufeff"))
-    names = [as_one_cell(name.encode(), pa.large_string()).cast(pa.string()) for name in spellings]
-    repeats = pc.or_(*(pc.equal(cells, name[0]) for name in names))
+    name = headers[anchor].strip().replace("\\E", "")
+    repeats = matches(cells, rf"(?i)^[\s\x{{feff}}]*\Q{name}\E\s*$")
     if not repeats.true_count:
         yield grid
         return
@@ -76,7 +75,7 @@ def _stacked(grid: Grid, headers: list[str]) -> Iterator[Grid]:
         # A title stands alone after a gap, and may have another below it.
         shape = "".join("-t#"[min(len(filled(cells)), 2)] for cells in before)
         titled = next((len(gap) - 1 for gap in ("-t", "-t-") if shape.endswith(gap)), 0)
-        is_same = row == [header.strip() for header in table.headers or []]
+        is_same = [*map(header_key, row)] == [*map(header_key, table.headers or [])]
         if is_same and not titled:
             joints.add(at)
         elif titled or shape.endswith("-") or is_header_beside(row, anchor):

@@ -47,7 +47,7 @@ def _is_scrobbles(grid: Grid, first: list[str]) -> bool:
         return False
     times = as_text(grid.columns[-1][:200]).drop_null()
     # The track that is playing has no time yet.
-    is_timed = SCROBBLE_TIME.match(first[-1]) or (len(times) and not first[-1].strip())
+    is_timed = SCROBBLE_TIME.match(first[-1].strip()) or (len(times) and not first[-1].strip())
     return bool(is_timed) and matches(times, SCROBBLE_TIME.pattern).false_count == 0
 
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -17,18 +17,17 @@ _SURE = (
     r"grand totals?|sub[- ]?totals?|sous-total|total g[eé]n[eé]ral|total geral"
     r"|gesamt(?:ergebnis|summe)|zwischensumme|総計|小計|总计"
 )
-_ASIDE = r"(?: ?:| \(\d.*\))"
+_ASIDE = r"(?:\.| ?:| \(\d.*\))"
 # Labels that no artist has, and those that one may have: Total and Total Control are bands.
 _IS_SURE = re.compile(rf"(?:{_SURE}){_ASIDE}?|(?:{_TOTAL}|{_MEAN}){_ASIDE}", re.IGNORECASE)
 _LABEL = rf"(?i)^(?:(?:{_SURE}|{_TOTAL}|{_MEAN}){_ASIDE}?|totals? .*|.* (?:total|ergebnis))$"
 _IS_BARE = re.compile(f"{_TOTAL}|{_MEAN}", re.IGNORECASE)
 # Ranks, keys and ratings up to this add up by chance.
 _SMALL = 20
-# More labels than this are no report's, and would take long to check.
-_MOST_LABELS = 5_000
-_EDGE_ROWS = 5
-# Only a table up to this long is searched all through. A longer one has totals only at its ends.
-_REPORT_ROWS = 100_000
+# A table with totals has some within this many rows of its top or its bottom.
+_EDGE_ROWS = 5_000
+# Once so many rows have not added up, such labels are artists' here, and only the last is tried.
+_MOST_MISSES = 50
 
 
 class _Sums:
@@ -64,36 +63,38 @@ class _Sums:
         return is_most or any(value > _SMALL and value not in means for value in sums)
 
 
-def _labelled(names: pa.Array) -> pa.Array:
-    if len(names) <= _REPORT_ROWS:
-        return matches(names, _LABEL)
-    top, bottom = (matches(end, _LABEL) for end in (names[:_EDGE_ROWS], names[-_EDGE_ROWS:]))
-    return pa.concat_arrays([top, pa.repeat(False, len(names) - 2 * _EDGE_ROWS), bottom])
+def _totals(reading: Reading, names: list[str], labelled: pa.Array) -> Iterator[int]:
+    grid, rows = reading.grid, pc.indices_nonzero(labelled).to_pylist()
+    columns = [at for at in range(len(grid.columns)) if at != reading.column("artist")]
+    sums = _Sums(grid, list(filter(reading.is_numeric, columns)), labelled)
+
+    def adds_up(start: int, row: int) -> bool:
+        if not _IS_BARE.fullmatch(names[row]):
+            return row - start > 1 and sums.add_up(row, slice(start, row))
+        # A formula has no value until a spreadsheet has opened the file.
+        is_pending = row == len(names) - 1 and not grid.separator and sums.count(row) == 0
+        return is_pending or any(sums.add_up(row, of) for of in (slice(start, row), slice(None)))
+
+    start = misses = 0
+    for row in rows:
+        # A pivot table closes each artist's rows with "Low Total".
+        closes = row > 0 and names[row].rpartition(" ")[0] == names[row - 1]
+        is_tried = misses < _MOST_MISSES or row == rows[-1]
+        if closes or _IS_SURE.fullmatch(names[row]) or (is_tried and adds_up(start, row)):
+            yield row
+            start = row + 1
+        else:
+            misses += 1
 
 
 def drop_totals(reading: Reading) -> None:
     """Leave out the rows that say they are totals and, where an artist could say so, add up."""
     names = reading.text("artist")
-    labelled = _labelled(names)
-    if not 0 < labelled.true_count < min(len(names), _MOST_LABELS):
+    if not any(
+        matches(end, _LABEL).true_count for end in (names[:_EDGE_ROWS], names[-_EDGE_ROWS:])
+    ):
         return
-    grid, rows = reading.grid, pc.indices_nonzero(labelled).to_pylist()
-    columns = [at for at in range(len(grid.columns)) if at != reading.column("artist")]
-    sums = _Sums(grid, list(filter(reading.is_numeric, columns)), labelled)
-    totals, start = [], 0
-    for row in rows:
-        label = names[row].as_py()
-        is_bare = _IS_BARE.fullmatch(label)
-        if (
-            _IS_SURE.fullmatch(label)
-            # A pivot table closes each artist's rows with "Low Total".
-            or (row > 0 and label.rpartition(" ")[0] == names[row - 1].as_py())
-            or ((is_bare or row - start > 1) and sums.add_up(row, slice(start, row)))
-            or (is_bare and sums.add_up(row, slice(None)))
-            # A formula has no value until a spreadsheet has opened the file.
-            or (is_bare and row == len(names) - 1 and not grid.separator and sums.count(row) == 0)
-        ):
-            totals.append(row)
-            start = row + 1
-    is_total = pc.is_in(pa.arange(0, len(names)), pa.array(totals, pa.int64()))
-    reading.keep(pc.invert(is_total), "rows of totals")
+    labelled = matches(names, _LABEL)
+    if labelled.false_count:
+        totals = pa.array(_totals(reading, names.to_pylist(), labelled), pa.int64())
+        reading.keep(pc.invert(pc.is_in(pa.arange(0, len(names)), totals)), "rows of totals")
