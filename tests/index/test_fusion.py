@@ -104,6 +104,17 @@ def test_playlists_are_evidence_but_one_file_is_not(catalog, write):
     ]
 
 
+def test_a_file_of_lyrics_or_of_playlists_is_no_playlist(catalog, write):
+    def lists(first):
+        rows = [f"Act {at}-{k},Song {at}-{k},List {at}" for at in first for k in range(3)]
+        return write("artist,title,playlist_name\n" + "\n".join(rows), f"{first[0]}.csv")
+
+    lyrics = write("artist,title,lyrics\nAct 0-0,Up,la la\nAct 5-0,Down,do re\n", "words.csv")
+    catalog.import_(lists([0, 1]), lists([2, 3, 4, 5]), lyrics)
+    rows = catalog.similar("Act 0-0", signals="tags")
+    assert [row.similar for row in rows] == ["Act 0-1", "Act 0-2"]
+
+
 def test_the_order_of_imports_does_not_matter(tmp_path):
     paths = [table(tmp_path, signal) for signal in ("tags", "links", "features")]
     one, other = Catalog(tmp_path / "one"), Catalog(tmp_path / "other")

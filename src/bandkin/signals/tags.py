@@ -101,7 +101,8 @@ def _from_tracks(facts: Facts, of_tracks: Any, of_artists: Any) -> Any:
 def _playlist_tags(facts: Facts) -> Any:
     """Artists x playlists, without those that hold most of the artists, as a whole file does."""
     credits, playlists = facts.tracks.credits.scipy(), facts.tracks.playlists.scipy()
-    credits.data[:] = playlists.data[:] = 1
+    credits.data[:] = 1
+    playlists.data[:] = facts.tracks.curated[row_numbers(playlists)]
     tags = (playlists @ credits).T.tocsr()
     sizes = np.bincount(tags.indices, minlength=tags.shape[1])
     selective = (sizes > 1) & (sizes <= np.count_nonzero(np.diff(tags.indptr)) / 2)
@@ -131,7 +132,7 @@ def _all_tags(facts: Facts) -> dict[str, tuple[Any, Texts]]:
     """
     kinds = facts.tags.kinds
     found = {name: (artist_tags(facts, kind), kind.labels) for name, kind in kinds.items()}
-    if len(facts.tracks.playlist_names) >= _FEWEST_PLAYLISTS:
+    if facts.tracks.curated.sum() >= _FEWEST_PLAYLISTS:
         found.setdefault("playlist", (_playlist_tags(facts), facts.tracks.playlist_names))
     if "genre" in found and found["genre"][0].nnz:
         several = np.count_nonzero(np.diff(found["genre"][0].indptr) > 1)

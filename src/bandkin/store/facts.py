@@ -94,6 +94,8 @@ class Tracks:
     # Each imported file's name and each named playlist, and playlists x tracks, in their order.
     playlist_names: Texts
     playlists: Sparse
+    # Whether each is somebody's choice of music, and not a store of lyrics, sound or playlists.
+    curated: Array
 
     def __len__(self) -> int:
         return len(self.titles)

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow.compute as pc
 
-from bandkin.arrays import Array, Texts
+from bandkin.arrays import Array
 from bandkin.store import facts
 from bandkin.store.columns import as_numbers, as_sparse, as_texts, distinct, query_table, sizes
 from bandkin.store.database import Connection
@@ -15,7 +15,10 @@ def read_tracks(connection: Connection) -> facts.Tracks:
     credits = query_table(
         connection, "SELECT track, artist, 1 FROM track_artists ORDER BY 1, credit"
     )
-    playlists = distinct(connection, "playlist", "playlist_tracks")
+    playlists = query_table(
+        connection,
+        "SELECT playlist, max(curated::INT) curated FROM playlist_tracks GROUP BY 1 ORDER BY 1",
+    )
     members = query_table(
         connection,
         """SELECT dense_rank() OVER (ORDER BY playlist) - 1, track, 1 FROM playlist_tracks
@@ -31,8 +34,9 @@ def read_tracks(connection: Connection) -> facts.Tracks:
         seconds=as_numbers(tracks["seconds"], np.float32),
         credits=as_sparse(credits, (count, artists)),
         songs=as_numbers(tracks["song"]),
-        playlist_names=Texts.of(playlists),
+        playlist_names=as_texts(playlists["playlist"]),
         playlists=as_sparse(members, (len(playlists), count)),
+        curated=as_numbers(playlists["curated"]) > 0,
     )
 
 

@@ -51,10 +51,13 @@ _VIEWS = {
     "tags_of_tracks": f"""
         SELECT track, tag, kind, weight FROM track_tags {_TRACK} WHERE kind <> 'playlist'""",
     "playlist_tracks": f"""
-        SELECT parse_filename(source) AS playlist, false AS named, track, entry_id
+        SELECT parse_filename(source) AS playlist, false AS named, track, entry_id,
+            source_id NOT IN (SELECT source_id FROM entries WHERE entry_id IN (
+                SELECT entry_id FROM lyrics UNION SELECT entry_id FROM segments
+                UNION SELECT entry_id FROM track_tags WHERE kind = 'playlist')) AS curated
         FROM entries {_TRACK} JOIN sources USING (source_id)
         UNION ALL
-        SELECT tag, true, track, entry_id FROM track_tags {_TRACK} WHERE kind = 'playlist'""",
+        SELECT tag, true, track, entry_id, true FROM track_tags {_TRACK} WHERE kind = 'playlist'""",
     "features_of_tracks": f"""
         SELECT track, feature, {MEAN} AS value FROM track_features {_TRACK} GROUP BY ALL""",
     "track_segments": f"""

@@ -60,7 +60,7 @@ def _scene_parts(index: Index, parts: list[Part]) -> list[Part]:
     signals = tuple(dict.fromkeys(signal for part in joined for signal in part.signals))
     needs = tuple(topic for part in joined for topic in part.needs)
     model = index.derived(
-        "scene",
+        f"embedding of {' and '.join(signals)}",
         Fitted,
         lambda: scene.embed([part.view for part in joined], len(index.facts.artists)),
         needs=needs,

@@ -30,7 +30,7 @@ class Part:
     @cached_property
     def scale(self) -> Scale:
         return self.index.derived(
-            "scales",
+            "score scales",
             Scale,
             lambda: calibrate(self.view, sharpen=self.is_scene),
             needs=self.needs,
