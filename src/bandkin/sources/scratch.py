@@ -27,8 +27,8 @@ def scratch(*, spill_in: Path | None = None, **settings: Any) -> Iterator[Connec
                 f"There is too little memory, or too little room in {Path(spill).parent}. "
                 "Close other programs, or free some disk space."
             ) from error
-        except RuntimeError as error:
-            # This is how DuckDB reports Ctrl-C.
-            if str(error) == "Query interrupted":
+        except (RuntimeError, duckdb.Error) as error:
+            # This is how DuckDB reports Ctrl-C: in a query, and while it calls back into Python.
+            if str(error).rstrip(": \n").endswith(("Query interrupted", "KeyboardInterrupt")):
                 raise KeyboardInterrupt from None
             raise
