@@ -19,6 +19,12 @@ from bandkin.names.lyrics import clean
 
 SETS = ("rapnet", "hiphop76", "mixed35")
 SONGS, ARTISTS, WORDS = 50_000, 500, 60_000
+# Each artist's number of songs, and how many such catalogues are drawn from each fold.
+SHAPES = {
+    "3 artists of one song": ([1] * 3, 20),
+    "10 artists of two songs": ([2] * 10, 6),
+    "3 artists of up to 40 songs and 27 of one to three": ([40] * 3 + [1, 2, 3] * 9, 4),
+}
 
 
 def _lessons(songs: pd.DataFrame) -> Lessons:
@@ -38,6 +44,33 @@ def _accuracy(name: str, songs: pd.DataFrame) -> Iterator[Figure]:
     yield Figure(f"Lyrics, {name}: accuracy over five folds", f"{right.mean():.1%}", peer)
     error = calibration_error(guesses.confidence, right)
     yield Figure(f"Lyrics, {name}: expected calibration error", f"{error:.3f}")
+
+
+def _awkward_catalogues(name: str, songs: pd.DataFrame) -> Iterator[Figure]:
+    """Calibration over many catalogues drawn from the training folds. Each artist is asked about
+    in proportion to their songs, as in `evaluate lyrics`, or else equally often."""
+    given, folds, random = _lessons(songs), songs.fold.to_numpy(), np.random.default_rng(0)
+    for shape, (sizes, draws) in SHAPES.items():
+        confidence, right, shares = [], [], []
+        for fold in np.repeat(np.unique(folds), draws):
+            wanted = np.zeros(len(given.names), int)
+            wanted[random.permutation(len(wanted))[: len(sizes)]] = sizes
+            chosen = [
+                random.permutation(np.flatnonzero((given.artists == artist) & (folds != fold)))[:n]
+                for artist, n in enumerate(wanted)
+            ]
+            training, known = given.take(np.concatenate(chosen))
+            tested = np.flatnonzero((folds == fold) & (wanted[given.artists] > 0))
+            chances = fit("default", training).judge([given.songs[at] for at in tested])
+            confidence += chances.probabilities.max(axis=1).tolist()
+            right += (known[chances.probabilities.argmax(axis=1)] == given.artists[tested]).tolist()
+            shares += [len(chosen[artist]) for artist in given.artists[tested]]
+        errors = [
+            calibration_error(np.repeat(confidence, times), np.repeat(right, times))
+            for times in (shares, 1)
+        ]
+        equally = f"; {errors[1]:.3f} if all are asked about equally" if len(set(sizes)) > 1 else ""
+        yield Figure(f"Lyrics, {name}: calibration error, {shape}", f"{errors[0]:.3f}{equally}")
 
 
 def _beside_the_network(name: str, training: pd.DataFrame, test: pd.DataFrame) -> Iterator[Figure]:
@@ -135,6 +168,7 @@ def figures(setup: Setup) -> Iterator[Figure]:
         held_out = songs.fold == songs.fold.min()
         training, test = songs[~held_out], songs[held_out]
         if name != "rapnet":
+            yield from _awkward_catalogues(name, songs)
             yield from _beside_the_network(name, training, test)
         yield _leaks(name, training, test, setup.work / "lyrics-leaks")
     yield from _at_scale(setup)

@@ -6,6 +6,7 @@ from bandkin.analysis.lyrics.evaluation import calibration_error
 from bandkin.analysis.lyrics.model import fit_model
 from bandkin.analysis.lyrics.ridge import fit_ridge
 from bandkin.analysis.lyrics.song import Song
+from bandkin.analysis.lyrics.weighting import Vocabulary
 
 NAMES = ["Mona", "Fen", "Owl", "Reed"]
 
@@ -52,6 +53,45 @@ def test_confidence_matches_accuracy_where_artists_are_hard_to_tell_apart(habit)
     accuracy = (chances.argmax(axis=1) == answers).mean()
     assert accuracy < 0.9
     assert chances.max(axis=1).mean() == pytest.approx(accuracy, abs=0.1)
+
+
+@pytest.mark.parametrize("sizes", [[1, 1], [2] * 6, [20, 20, 1, 1, 2, 2, 3, 3]])
+def test_confidence_matches_accuracy_in_small_and_lopsided_catalogues(sizes):
+    gaps = []
+    for draw in range(12):
+        names = [f"Act {draw} {number}" for number in range(len(sizes))]
+        artists = np.repeat(np.arange(len(sizes)), sizes)
+        asked = np.resize(artists, max(40, len(artists)))
+        songs = [Song(verse(names[who], n, habit=0.12)) for n, who in enumerate([*artists, *asked])]
+        model = fit_model(songs[: len(artists)], artists, names)
+        chances = model.judge(songs[len(artists) :]).probabilities
+        gaps.append(chances.max(axis=1).mean() - (chances.argmax(axis=1) == asked).mean())
+    assert np.mean(gaps) == pytest.approx(0, abs=0.1)
+
+
+def test_many_songs_at_once_have_the_vectors_of_each_alone():
+    keys = [song.keys for song in sing(range(3), 0.3)[0]]
+    vocabulary = Vocabulary.of(keys)
+    used, by_ngram = vocabulary.matrix(keys[4:9])
+    for song, found in zip(keys[4:9], by_ngram.toarray().T, strict=True):
+        columns, values = vocabulary.vector(song, trained_on=True)
+        assert used[found > 0].tolist() == columns.tolist()
+        assert found[found > 0] == pytest.approx(values, rel=1e-5)
+
+
+def test_the_ridge_does_not_depend_on_the_pieces_that_it_is_worked_out_in(monkeypatch):
+    songs, artists = sing(range(20), 0.3)
+    keys, everyone = [song.keys for song in songs], np.arange(len(songs))
+
+    def scores():
+        fitted = fit_ridge(keys, artists, shard_songs=50)
+        return np.hstack([fitted.scores(keys), fitted.held_out_scores(keys, everyone)])
+
+    monkeypatch.setattr("bandkin.analysis.lyrics.ridge._DENSE_SHARE", 0.2)
+    expected = scores()
+    for name in ("_STRIP_SONGS", "_ROWS_AT_ONCE", "SHARD_SONGS"):
+        monkeypatch.setattr(f"bandkin.analysis.lyrics.ridge.{name}", 17)
+    assert scores() == pytest.approx(expected, abs=1e-4)
 
 
 def test_calibration_error_of_a_known_case():

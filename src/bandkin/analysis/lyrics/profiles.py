@@ -14,7 +14,7 @@ from bandkin.signals.rows import unit_rows
 _STYLE_WEIGHT = 0.6
 _SHRINKAGE = 0.5
 # Each profile starts from this many imagined songs that score for their artist and nobody else.
-_PRIOR_SONGS = 2
+_PRIOR_SONGS = 5
 # In standard deviations. A text without line breaks is far out on every measure of lines.
 _WILDEST_STYLE = 3
 _TINY = 1e-6
@@ -27,7 +27,6 @@ def _joined(scores: Array, styles: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Profiles:
-    score_means: Array
     score_spread: float
     style_means: Array
     style_spreads: Array
@@ -37,20 +36,16 @@ class Profiles:
 
     def likeness(self, scores: Array, styles: Array) -> Array:
         """Songs x artists, from -1 to 1."""
-        rows = _joined(
-            (scores - self.score_means) / self.score_spread,
-            (styles - self.style_means) / self.style_spreads,
-        )
+        rows = _joined(scores / self.score_spread, (styles - self.style_means) / self.style_spreads)
         return unit_rows(rows @ self.whitening) @ self.directions.T
 
 
 def fit_profiles(scores: Array, styles: Array, artists: Array) -> tuple[Profiles, Array]:
-    """Fit to held-out scores. Also gives each song's likeness to profiles that lack it."""
+    """Fit to centred, held-out scores. Also gives each song's likeness to profiles that lack it."""
     songs, count = np.arange(len(artists)), scores.shape[1]
-    score_means, style_means = scores.mean(axis=0), styles.mean(axis=0)
-    score_spread = max(float((scores - score_means).std()), _TINY)
+    score_spread, style_means = max(float(scores.std()), _TINY), styles.mean(axis=0)
     style_spreads = np.maximum(styles.std(axis=0), 0.01)
-    rows = _joined((scores - score_means) / score_spread, (styles - style_means) / style_spreads)
+    rows = _joined(scores / score_spread, (styles - style_means) / style_spreads)
 
     own_score = max(rows[songs, artists].mean(), 1)
     sums = np.eye(count, rows.shape[1], dtype=np.float32) * (_PRIOR_SONGS * own_score)
@@ -65,5 +60,5 @@ def fit_profiles(scores: Array, styles: Array, artists: Array) -> tuple[Profiles
     rows, sums = unit_rows(rows), unit_rows(sums)
     likeness = rows @ sums.T
     likeness[songs, artists] = np.vecdot(rows, others)
-    fitted = Profiles(score_means, score_spread, style_means, style_spreads, whitening, sums)
+    fitted = Profiles(score_spread, style_means, style_spreads, whitening, sums)
     return fitted, likeness

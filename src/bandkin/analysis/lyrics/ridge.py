@@ -13,47 +13,16 @@ import numpy as np
 
 from bandkin import progress
 from bandkin.analysis.lyrics.ngrams import Family, families_of
-from bandkin.arrays import Array, Sparse, offsets_of
+from bandkin.analysis.lyrics.weighting import Vocabulary
+from bandkin.arrays import Array, Sparse, offsets_of, spans
 from bandkin.signals.rows import row_numbers
 
 SHARD_SONGS = 6_000
 
-# In the order of `Family`: its share of a song's squared length, and its power of IDF.
-_SHARES = np.array([0.2, 0.3, 0.35, 0.07, 0.05, 0.03])
-_IDF_POWERS = np.array([1, 0.75, 1, 1, 1, 1], np.float32)
 _PENALTY = 0.2
 # N-grams in more than this share of a shard's songs are quicker to multiply as a dense matrix.
-_DENSE_SHARE = 0.03
-_BATCH_SONGS = 256
-
-# A song's columns and values.
-Vector = tuple[Array, Array]
-
-
-@dataclass(frozen=True, eq=False)
-class Vocabulary:
-    # Ascending n-gram keys, and the number of songs that have each.
-    keys: Array
-    spread: Array
-    songs: int
-
-    def find(self, keys: Array) -> tuple[Array, Array]:
-        """Each key's column, and the number of songs that have it; where 0, the column is void."""
-        columns = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
-        return columns.astype(np.int32), self.spread[columns] * (self.keys[columns] == keys)
-
-    def idf(self, spread: Array) -> Array:
-        return np.log((1 + self.songs) / (1 + spread), dtype=np.float32) + 1
-
-    def vector(self, keys: Array, *, trained_on: bool = False) -> Vector:
-        """IDF weights, scaled so that the n-grams which other songs have are of unit length."""
-        columns, spread = self.find(keys)
-        families = families_of(keys).astype(np.intp)
-        values = self.idf(spread) ** _IDF_POWERS[families]
-        squares = np.bincount(families, values * values * (spread > trained_on), len(Family))
-        scales = np.sqrt(np.divide(_SHARES, squares, np.zeros(len(Family)), where=squares > 0))
-        known = spread > 0
-        return columns[known], (values * scales.astype(np.float32)[families])[known]
+_DENSE_SHARE = 0.045
+_BATCH_SONGS, _STRIP_SONGS, _ROWS_AT_ONCE = 256, 1024, 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,14 +44,14 @@ class Ridge:
     pivots: Array
     nearest: Array
 
-    def scores(self, songs: Sequence[Array], *, trained_on: bool = False) -> Array:
+    def scores(self, songs: Sequence[Array]) -> Array:
         """Songs x artists, for songs given as their n-gram keys."""
         scores = np.empty((len(songs), len(self.bias)), np.float32)
         for start in range(0, len(songs), _BATCH_SONGS):
             batch = songs[start : start + _BATCH_SONGS]
             overlaps = np.empty((len(batch), len(self.duals)), np.float32)
             for at, keys in enumerate(batch):
-                columns, values = self.vocabulary.vector(keys, trained_on=trained_on)
+                columns, values = self.vocabulary.vector(keys)
                 rows = self.rows[columns]
                 common = rows >= 0
                 scores[start + at] = values[common] @ self.weights.take(rows[common], axis=0)
@@ -97,11 +66,22 @@ class Ridge:
         duals, pivots = self.duals[numbers], self.pivots[numbers, None]
         if self.shards == 1:
             return (self.artists[numbers, None] == np.arange(len(self.bias))) - pivots * duals
-        # Other shards never saw the song, so only its own part in its own shard is taken off.
-        chosen = [songs[number] for number in numbers]
-        vectors = (self.vocabulary.vector(keys, trained_on=True) for keys in chosen)
-        squares = np.array([[values @ values] for _, values in vectors])
-        return self.scores(chosen, trained_on=True) - (squares - 1 - _PENALTY + pivots) * duals
+        pieces = np.array_split(numbers, -(-len(numbers) // SHARD_SONGS))
+        by_others = [self._by_other_songs([songs[at] for at in some], some) for some in pieces]
+        # Other shards never saw the song, so only its own shard's solution changes.
+        return np.concatenate(by_others) + self.bias + (1 + _PENALTY - pivots) * duals
+
+    def _by_other_songs(self, songs: Sequence[Array], numbers: Array) -> Array:
+        """Some training songs' scores, without the bias and their likeness to themselves."""
+        columns, by_ngram = self.vocabulary.matrix(songs)
+        shared = self.vocabulary.spread[columns] > 1
+        columns, by_ngram, rare = columns[shared], by_ngram[shared], self.rare.scipy()
+        scores = -by_ngram.power(2).sum(axis=0)[:, None] * self.duals[numbers]
+        for some in _in_pieces(np.arange(len(columns))):
+            weights, rows = rare[columns[some]] @ self.duals, self.rows[columns[some]]
+            weights[rows >= 0] = self.weights[rows[rows >= 0]]
+            scores += by_ngram[some].T @ weights
+        return scores
 
     def contributions(self, keys: Array, artists: Array) -> tuple[Array, Array]:
         """A song's known words and pairs, and what each adds to some artists' scores."""
@@ -114,60 +94,79 @@ class Ridge:
         return self.vocabulary.keys[columns], values[:, None] * weights
 
 
-def _matrix(vectors: Sequence[Vector], width: int) -> Any:
-    from scipy.sparse import csr_array
+def _in_pieces(ngrams: Array) -> list[Array]:
+    """Few enough at a time that a row of weights for each takes little memory."""
+    return np.array_split(ngrams, 1 + len(ngrams) // _ROWS_AT_ONCE)
 
-    columns, values = map(np.concatenate, zip(*vectors, strict=True))
-    offsets = offsets_of([len(vector[0]) for vector in vectors]).astype(np.int32)
-    return csr_array((values, columns, offsets), shape=(len(vectors), width))
+
+def _kernel(by_ngram: Any) -> Array:
+    """Songs x songs: dot products, but for the diagonal."""
+    spread, songs = np.diff(by_ngram.indptr), by_ngram.shape[1]
+    dense = spread > max(_DENSE_SHARE * songs, 1)
+    common, rare = by_ngram[dense].toarray(), by_ngram[~dense & (spread > 1)]
+    kernel = common.T @ common
+    del common
+    by_song = rare.T.tocsr()
+    # Strip by strip, the sparse product stays small and leaves out what symmetry gives.
+    for start in range(0, songs, _STRIP_SONGS):
+        end = start + _STRIP_SONGS
+        strip = (by_song[start:end] @ rare[:, start:]).toarray()
+        kernel[start:end, start:] += strip
+        kernel[end:, start:end] += strip[:, _STRIP_SONGS:].T
+    np.fill_diagonal(kernel, 0)
+    return kernel
 
 
 def _solve(by_ngram: Any, targets: Array) -> tuple[Array, Array, Array]:
     """One shard's duals, pivots and nearest cosines, from n-grams x songs."""
-    from scipy.linalg import inv
+    from scipy.linalg import cho_solve, cholesky, lapack
 
-    spread = np.diff(by_ngram.indptr)
-    dense = spread > max(_DENSE_SHARE * len(targets), 1)
-    common, rare = by_ngram[dense].toarray(), by_ngram[~dense & (spread > 1)]
-    kernel = common.T @ common
-    kernel += (rare.T.tocsr() @ rare).toarray()
-    np.fill_diagonal(kernel, 0)
+    kernel = _kernel(by_ngram)
     nearest = kernel.max(axis=1)
     # What no other song has would only swell the diagonal, and is left out of it.
     np.fill_diagonal(kernel, 1 + _PENALTY)
     # The added constant fits a bias.
     kernel += 1
-    inverse = inv(kernel.T, overwrite_a=True, check_finite=False, assume_a="pos")
-    return inverse @ targets, 1 / inverse.diagonal(), nearest
+    factor = cholesky(kernel.T, overwrite_a=True, check_finite=False)
+    duals = cho_solve((factor, False), targets, check_finite=False)
+    # Only the diagonal of the kernel's inverse is wanted, and the factor's inverse gives that.
+    root, _ = lapack.strtri(factor, overwrite_c=True)
+    return duals, 1 / np.einsum("ij,ij->i", root, root), nearest
 
 
 def fit_ridge(songs: Sequence[Array], artists: Array, *, shard_songs: int = SHARD_SONGS) -> Ridge:
     """Fit songs, given as their n-gram keys, to artists numbered from 0."""
-    from scipy.sparse import vstack
-
-    keys, spread = np.unique(np.concatenate(songs), return_counts=True)
-    vocabulary = Vocabulary(keys, spread.astype(np.int32), len(songs))
+    vocabulary = Vocabulary.of(songs)
     one_hot = np.eye(artists.max() + 1, dtype=np.float32)
     # From about here a row of weights is smaller and quicker than a list of songs.
-    is_common = spread > max(len(one_hot) // 4, 4)
+    is_common = vocabulary.spread > max(len(one_hot) // 4, 4)
+    rows = np.where(is_common, np.cumsum(is_common, dtype=np.int32) - 1, -1)
     weights = np.zeros((is_common.sum(), len(one_hot)), np.float32)
+    offsets = offsets_of(vocabulary.spread * ~is_common).astype(np.int32)
+    rare = Sparse(
+        offsets, np.empty(offsets[-1], np.int32), np.empty(offsets[-1], np.float32), len(songs)
+    )
+    filled = offsets[:-1].copy()
     duals = np.empty((len(songs), len(one_hot)), np.float32)
     pivots, nearest = np.empty((2, len(songs)), np.float32)
     by_artist, count = np.argsort(artists, kind="stable"), -(-len(songs) // shard_songs)
-    shards, rare = [by_artist[first::count] for first in range(count)], []
+
+    def learn(shard: Array) -> None:
+        columns, by_ngram = vocabulary.matrix([songs[song] for song in shard])
+        solved, pivots[shard], nearest[shard] = _solve(by_ngram, one_hot[artists[shard]])
+        duals[shard] = solved = np.ascontiguousarray(solved) / count
+        common = is_common[columns]
+        for some in _in_pieces(np.flatnonzero(common)):
+            weights[rows[columns[some]]] += by_ngram[some] @ solved
+        postings, columns = by_ngram[~common], columns[~common]
+        lengths = np.diff(postings.indptr)
+        places = spans(filled[columns], lengths)
+        rare.indices[places], rare.data[places] = shard[postings.indices], postings.data
+        filled[columns] += lengths
+
     with progress.task("Learning from lyrics", count) as advance:
-        for shard in shards:
-            vectors = [vocabulary.vector(songs[song], trained_on=True) for song in shard]
-            matrix = _matrix(vectors, len(keys))
-            by_ngram = matrix.T.tocsr()
-            solved, pivots[shard], nearest[shard] = _solve(by_ngram, one_hot[artists[shard]])
-            duals[shard] = solved / count
-            weights += by_ngram[is_common] @ duals[shard]
-            matrix.data[is_common[matrix.indices]] = 0
-            matrix.eliminate_zeros()
-            rare.append(matrix.copy())
+        for first in range(count):
+            learn(by_artist[first::count])
             advance(1)
-    postings = Sparse.of(vstack(rare, "csr")[np.argsort(np.concatenate(shards))].T)
-    rows = np.where(is_common, np.cumsum(is_common) - 1, -1).astype(np.int32)
     bias = duals.sum(axis=0)
-    return Ridge(vocabulary, rows, weights, postings, duals, bias, count, artists, pivots, nearest)
+    return Ridge(vocabulary, rows, weights, rare, duals, bias, count, artists, pivots, nearest)
