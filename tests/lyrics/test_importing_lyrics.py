@@ -50,6 +50,16 @@ def test_the_original_text_is_kept_whatever_its_encoding(catalog, tmp_path, enco
     assert [text.strip() for text in column(catalog, "lyrics", "lyrics")] == [SONG.strip()]
 
 
+def test_a_folder_in_another_encoding_asks_for_it(catalog, tmp_path):
+    text = "Чайник поёт на холодной плите\nМы говорим о воде и о свете\n" * 4
+    (tmp_path / "songs" / "Мона").mkdir(parents=True)
+    (tmp_path / "songs" / "Мона" / "Чайник.txt").write_text(text, encoding="cp1251")
+    with pytest.raises(InputError, match=r"Чайник\.txt.*--encoding"):
+        catalog.import_(tmp_path / "songs")
+    catalog.import_(tmp_path / "songs", encoding="cp1251")
+    assert songs(catalog) == [("Мона", "Чайник")]
+
+
 @pytest.mark.parametrize("title", ["Live Wire", "Single File", "Radio"])
 def test_a_title_that_sounds_like_a_version_is_still_a_title(catalog, write, title):
     catalog.import_(write(SONG, f"Mona - {title}.txt"))

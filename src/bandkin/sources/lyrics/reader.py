@@ -40,7 +40,12 @@ def _candidates(folder: Path) -> Iterator[Path]:
             yield path
 
 
-def _holds_lyrics(path: Path, options: ReadOptions) -> bool:
+def _is_placed(file: Path, root: Path) -> bool:
+    """Whether a file's folder or name could say who its artist is."""
+    return file.parent != root or " - " in file.stem
+
+
+def _holds_lyrics(path: Path, options: ReadOptions, *, if_unreadable: bool = False) -> bool:
     if path.suffix.lower() == ".json":
         return is_genius_json(path)
     if path.suffix.lower() == ".lrc":
@@ -48,7 +53,7 @@ def _holds_lyrics(path: Path, options: ReadOptions) -> bool:
     try:
         text = read_song_file(path, options.encoding)
     except InputError:
-        return False
+        return if_unreadable
     return not is_table(text) if options.kind == KIND else is_song(text)
 
 
@@ -60,10 +65,11 @@ def claims(path: Path, options: ReadOptions) -> bool:
         return _may_be_lyrics(path) and _holds_lyrics(path, options)
     # Loose prose beside tables is somebody's notes.
     beside_tables = has_tables(path)
+    # A text that is filed as a song counts even if it cannot be read, so that the user hears why.
     return any(
-        _holds_lyrics(file, options)
+        _holds_lyrics(file, options, if_unreadable=_is_placed(file, path) and not beside_tables)
         for file in _candidates(path)
-        if not beside_tables or file.parent != path or file.suffix != ".txt" or " - " in file.stem
+        if not beside_tables or file.suffix != ".txt" or _is_placed(file, path)
     )
 
 
@@ -73,8 +79,7 @@ def _songs_of(file: Path, named: Named | None, root: Path, options: ReadOptions)
         return read_genius_json(file, options.encoding) if is_genius_json(file) else []
     text = read_song_file(file, options.encoding)
     # A sparse song is safe from being taken for a list if its place names an artist.
-    is_placed = options.kind == KIND or file.parent != root or " - " in file.stem
-    if is_table(text) or not (is_placed or is_song(text)):
+    if is_table(text) or not (options.kind == KIND or _is_placed(file, root) or is_song(text)):
         return []
     tags = parse_lrc(text).tags
     artist, title = tags.get("ar") or named.artist, tags.get("ti") or named.title
@@ -98,15 +103,14 @@ def read(path: Path, options: ReadOptions, context: ReadContext) -> Iterator[Del
     texts = [file for file in files if file.suffix.lower() != ".json"]
     names = name_files(root, texts, context.known("name") & _doubtful_names(root, texts))
     batch, skipped, artists = BatchBuilder(), Counter[str](), Counter[str]()
+    errors: list[Exception] = []
     with progress.task("Reading lyrics", len(files)) as advance:
         for file in files:
             advance(1)
             try:
                 songs = _songs_of(file, names.get(file), path, options)
             except (InputError, OSError) as error:
-                if file == path:
-                    raise
-                progress.note(f"Left out: {error}")
+                errors.append(error)
                 skipped["unreadable"] += 1
                 continue
             skipped["not lyrics"] += not songs
@@ -118,6 +122,10 @@ def read(path: Path, options: ReadOptions, context: ReadContext) -> Iterator[Del
                 else:
                     artists[tidy(song.artist)] += 1
                     _add(batch, song)
+    if errors and not artists:
+        raise errors[0]
+    for problem in errors:
+        progress.note(f"Left out: {problem}")
     if not artists:
         raise InputError(
             f"{path} does not say who the artist is. {_NAMING}"
