@@ -63,6 +63,18 @@ def test_artists_of_a_like_style_are_nearest_and_the_reason_is_audible(scanned):
     assert 'closest songs "Glint tune' in nearest["Glint"].because
 
 
+def test_two_artists_alone_are_neither_twins_nor_opposites(catalog, segments):
+    segments(invented(["Dusk", "Glint"]))
+    assert 0.1 < catalog.similar("Dusk")[0].score < 0.25
+
+
+@pytest.mark.parametrize("count", [2, 3, 6])
+def test_strangers_have_a_mean_cosine_near_zero_however_few(segments, count):
+    [view] = SIGNAL.fit(segments(invented([f"Act {n}" for n in range(count)]))).views
+    cosines = (view.dense @ view.dense.T)[~np.eye(count, dtype=bool)]
+    assert cosines.mean() == pytest.approx(0, abs=0.02)
+
+
 @pytest.mark.parametrize("style", STYLES)
 def test_a_new_recording_is_identified(scanned, tmp_path, style):
     path = save(tmp_path / "unknown.flac", song(style, 99))

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from bandkin.arrays import Array, Sparse, Texts
-from bandkin.signals.contract import Fitted, Signal, View
+from bandkin.signals.centred import centred_view
+from bandkin.signals.contract import Fitted, Signal
 from bandkin.signals.lyric_corpus import NEEDS, REMEDY, corpus_of, count_terms, distinctiveness
 from bandkin.signals.rows import (
     heaviest_columns,
@@ -76,8 +77,8 @@ def _fit(facts: Facts) -> LyricsModel:
     songs_with = corpus.by_artist(counts.scipy().sign())
     worded = np.flatnonzero(np.diff(songs_with.indptr))
     songs_with, sizes = songs_with[worded], corpus.sizes()[worded]
-    strength = np.sqrt(sizes / (sizes + 4)).astype(np.float32)
-    view = View("lyrics", _WEIGHT, corpus.members[worded], strength, dense=_themes(songs_with))
+    strength = np.sqrt(sizes / (sizes + 4))
+    view = centred_view("lyrics", _WEIGHT, corpus.members[worded], strength, _themes(songs_with))
     return LyricsModel([view], terms, _telling(songs_with, terms))
 
 

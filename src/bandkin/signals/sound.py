@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandkin.arrays import Array
-from bandkin.signals.contract import Fitted, Signal, View, pair_by_pair
+from bandkin.signals.centred import centred_view
+from bandkin.signals.contract import Fitted, Signal, pair_by_pair
 from bandkin.signals.sound_reasons import shared_traits, traits, typical
 from bandkin.signals.sound_sets import audible, comparable_sets, label, subset
 from bandkin.signals.sound_space import (
@@ -78,15 +79,9 @@ def fit_sets(sets: Iterable[SegmentSet], facts: Facts) -> SoundModel:
     for number, sounds in enumerate(fitted, 1):
         by_artist = sounds.discographies
         songs = np.diff(by_artist.offsets)
-        views.append(
-            View(
-                name="sound" if number == 1 else f"sound {number}",
-                weight=_WEIGHT,
-                members=by_artist.artists,
-                strength=(songs / (songs + _DOUBT)).astype(np.float32),
-                dense=by_artist.centroids(sounds.directions),
-            )
-        )
+        name = "sound" if number == 1 else f"sound {number}"
+        strength, rows = songs / (songs + _DOUBT), by_artist.centroids(sounds.directions)
+        views.append(centred_view(name, _WEIGHT, by_artist.artists, strength, rows))
     return SoundModel(views, fitted)
 
 
