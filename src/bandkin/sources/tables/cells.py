@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import numpy.typing as npt
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -44,12 +45,8 @@ def is_repetitive(cells: pa.Array) -> bool:
     return 4 * len(top.unique()) < 3 * len(top)
 
 
-def repeated(cells: pa.Array) -> pa.Array:
-    """The texts that occur more than once, in a column with none missing.
-
-    Sorting a number made from each cell's start, middle and end is several times quicker than
-    hashing a million names, and leaves few to compare.
-    """
+def _fingerprints(cells: pa.Array) -> npt.NDArray[np.uint64]:
+    """A number for each text, from its length and the eight bytes at its start, middle and end."""
     lengths = pc.binary_length(cells).to_numpy().astype(np.int64)
     padded = np.concatenate([bytes_of(cells), np.zeros(8, np.uint8)])
     words = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))
@@ -57,8 +54,18 @@ def repeated(cells: pa.Array) -> pa.Array:
     prints = lengths.astype(np.uint64)
     for shift in (0, spare // 2, spare):
         prints = (prints ^ words[starts + shift]) * np.uint64(0x9E3779B97F4A7C15)
-    # A word would reach past the end of a shorter cell.
+    # Eight bytes would reach past the end of a shorter text.
     prints[lengths < 8] = 0
+    return prints
+
+
+def repeated(cells: pa.Array) -> pa.Array:
+    """The texts that occur more than once, in a column with none missing.
+
+    Sorting fingerprints is several times quicker than counting a million names, and leaves few.
+    """
+    pieces = (cells[at : at + _PROBE_ROWS] for at in range(0, len(cells) + 1, _PROBE_ROWS))
+    prints = np.concatenate(list(map(_fingerprints, pieces)))
     ordered = np.sort(prints)
     twice = pa.array(ordered[1:][ordered[1:] == ordered[:-1]])
     counts = cells.filter(pc.is_in(pa.array(prints), twice)).value_counts()

@@ -132,6 +132,8 @@ def long_table(kind: str, label: str, values: Features, **shared: pa.Array) -> p
     """Columns of values as records of one value each, with their names under `label`."""
     parts = [table(kind)]
     for name, cells in values.items():
-        part = table(kind, **shared, **{label: pa.repeat(name, len(cells))}, value=cells)
-        parts.append(part.filter(cells.is_valid()) if cells.null_count else part)
+        part = pa.table({**shared, "value": cells})
+        part = part.filter(cells.is_valid()) if cells.null_count else part
+        columns = dict(zip(part.column_names, part.columns, strict=True))
+        parts.append(table(kind, **columns, **{label: pa.repeat(name, len(part))}))
     return pa.concat_tables(parts)

@@ -125,18 +125,16 @@ def _wide_metrics(
     return pa.concat_tables(parts)
 
 
-def _full_names(reading: Reading, found: pa.Table, labels: list[str]) -> pa.Array:
+def _full_names(reading: Reading, found: pa.Table, labels: list[str]) -> pa.ChunkedArray:
     """Metrics' names after their rows' labels: followers on one platform are not another's."""
-    names = found["metric"].combine_chunks()
+    names = found["metric"]
     for role in labels:
         prefixes = map_distinct(reading.text(role), snake_case).fill_null("").take(found["artist"])
-        names = pc.utf8_trim(
-            pc.binary_join_element_wise(prefixes.combine_chunks(), names, "_"), "_"
-        )
+        names = pc.utf8_trim(pc.binary_join_element_wise(prefixes, names, "_"), "_")
     # Under headers that are only dates, the sheet's or the file's name says what was measured.
-    title = PurePath(reading.grid.part or reading.grid.file).name.partition(".")[0]
+    title = snake_case(PurePath(reading.grid.part or reading.grid.file).name.partition(".")[0])
     unnamed = pc.equal(names, "")
-    return pc.if_else(unnamed, snake_case(title) or "value", names) if unnamed.true_count else names
+    return pc.if_else(unnamed, title or "value", names) if pc.any(unnamed).as_py() else names
 
 
 def read_metrics(reading: Reading, artists: pa.Array) -> pa.Table:

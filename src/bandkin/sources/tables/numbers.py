@@ -62,6 +62,8 @@ class Spellings:
     @cached_property
     def _converted(self) -> pa.Array | None:
         try:
+            # A cast that fails still goes through every cell.
+            self.cells[:10_000].cast(pa.float64())
             return finite(self.cells.cast(pa.float64()))
         except pa.ArrowInvalid:
             return None

@@ -113,7 +113,7 @@ class Reading:
         items = names_in(lists.flatten()) if names else names_in(lists.flatten(), missing=NO_VALUE)
         rows = pc.list_parent_indices(lists)
         self.grid.check_lengths(column, items, limits.NAME_CHARACTERS, "an item", rows=rows)
-        return rows.filter(items.is_valid()), items.drop_null()
+        return rows.filter(items.is_valid()) if items.null_count else rows, items.drop_null()
 
     def years(self, role: str) -> pa.Array:
         return map_distinct(self.plain(role), dates.parse_year, pa.int32())
