@@ -52,6 +52,12 @@ class Texts:
         buffer = self.utf8.tobytes()
         return (buffer[start:end].decode() for start, end in pairwise(self.offsets.tolist()))
 
+    def take(self, positions: Array) -> list[str]:
+        """The strings at many positions. At -1 there is an empty one."""
+        starts = self.offsets[positions]
+        lengths = (self.offsets[positions + 1] - starts).clip(0)
+        return list(Texts(offsets_of(lengths), self.utf8[spans(starts, lengths)]))
+
 
 @dataclass(frozen=True, eq=False)
 class Sparse:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from showcase import ARTISTS, HOSTILE, PLAYERS, SCENES, overlapping
 
+from bandkin.analysis.projection import graph
 from bandkin.errors import InputError, MissingDataError
 
 SCENE_OF = {name: genres for genres, members in SCENES.items() for name in members}
@@ -52,6 +53,27 @@ def test_a_large_map_shows_the_most_prominent_and_says_so(run, catalog, write):
     outcome = run("map", "-n", 12, "--format", "csv")
     assert [row["artist"] for row in outcome.rows] == [f"Act {at}" for at in range(40, 28, -1)]
     assert "12 most prominent of 40 artists" in outcome.err
+
+
+def test_many_artists_are_scored_only_against_those_in_nearby_cells(catalog, write, monkeypatch):
+    monkeypatch.setattr(graph, "_EXACT_ROWS", 100)
+    monkeypatch.setattr(graph, "_CELL_ROWS", 10)
+    rows = "".join(f"{at % 6} Act {at},genre {at % 6}; style {at % 30}\n" for at in range(300))
+    catalog.import_(write("artist,genres\n" + rows))
+    for point, other in nearest_others(catalog.map()):
+        assert point.artist[0] == other.artist[0]
+
+
+@pytest.mark.parametrize("of", ["artists", "tracks", "segments"])
+def test_the_points_of_a_map_are_what_it_prints(showcase, of):
+    points = showcase.map(of=of, method="pca")
+    fields = [{column: getattr(point, column) for column in points.columns} for point in points]
+    assert fields == points.records()
+
+
+def test_the_number_for_no_artist_has_no_name(showcase):
+    names = showcase._index().facts.artists.names
+    assert names.take(np.array([2, -1, 0])) == [names[2], "", names[0]]
 
 
 def test_tracks_of_many_artists_are_coloured_by_cluster(catalog, write):

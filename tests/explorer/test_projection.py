@@ -11,6 +11,7 @@ from sklearn.manifold import trustworthiness
 from bandkin.analysis.projection import graph, tsne
 from bandkin.analysis.projection.pca import correlations, principal_components
 from bandkin.analysis.projection.placing import place
+from bandkin.analysis.projection.stress import unit_square
 
 DIGITS = load_digits().data[:700].astype(np.float32)
 
@@ -41,16 +42,33 @@ def test_neighbours_stay_neighbours(method, least, dimensions):
     assert np.array_equal(places, place(DIGITS, method, dimensions))
 
 
-def test_the_tree_gives_nearly_the_exact_repulsion():
-    places = np.random.default_rng(0).normal(0, 12, (1500, 3)).astype(np.float32)
+@pytest.mark.parametrize("depth", [0, 1], ids=["flat", "deep"])
+def test_the_tree_gives_nearly_the_exact_repulsion(depth):
+    places = (np.random.default_rng(0).normal(0, 12, (2500, 3)) * [1, 1, depth]).astype(np.float32)
     offsets = places[:, None] - places
     kernel = 1 / (1 + np.square(offsets).sum(axis=2))
     exact = (kernel[:, :, None] ** 2 * offsets).sum(axis=1) / (kernel.sum() - len(places))
-    found = tsne.repulsion(places, tsne.tree_order(places))
+    with tsne.spreading(2) as spread:
+        found = tsne.repulsion(places, tsne.tree_order(places), spread)
     assert np.linalg.norm(found - exact) < 0.03 * np.linalg.norm(exact)
 
 
-def test_among_many_rows_nearly_all_true_neighbours_are_found():
+def test_a_map_is_the_same_on_any_number_of_cores(monkeypatch):
+    alone = place(DIGITS, "tsne", 2)
+    monkeypatch.setattr(tsne, "_POINTS_PER_THREAD", 10)
+    monkeypatch.setattr(tsne, "cores", lambda: 3)
+    assert np.array_equal(place(DIGITS, "tsne", 2), alone)
+
+
+def test_a_far_point_does_not_squeeze_the_others_of_a_small_picture():
+    line = np.array([0, 1, 2, 3, 4, 1000.0])
+    across = unit_square(np.abs(line[:, None] - line))[:, 0]
+    assert sorted(across.tolist()) in (across.tolist(), across[::-1].tolist())
+    assert np.abs(np.diff(across)).min() >= 0.1
+
+
+def test_among_many_rows_nearly_all_true_neighbours_are_found(monkeypatch):
+    monkeypatch.setattr(graph, "_EXACT_ROWS", 6000)
     rows = np.random.default_rng(0).normal(size=(8000, 4)).astype(np.float32)
     found, true = graph.nearest_rows(rows, 5).others, cKDTree(rows).query(rows, 6)[1][:, 1:]
     assert (found[:, :, None] == true[:, None]).any(axis=2).mean() > 0.97

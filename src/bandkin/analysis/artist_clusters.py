@@ -18,6 +18,8 @@ from bandkin.signals.tags import GENRE_WORDS
 from bandkin.store.facts import Facts
 
 _SHOWN = 5
+# A cluster is called after one of this many of its commonest genres.
+_NAMING = 3
 # The genres of fewer members than this do not describe a cluster.
 _LEAST_TAGGED = 0.1
 
@@ -114,6 +116,21 @@ def artist_clusters(index: Index, **choices: Any) -> ArtistClusters:
             + ("." if recipe.plain else ", or their links, tracks, lyrics or music.")
         )
     return clusters
+
+
+def short_names(facts: Facts, clusters: ArtistClusters) -> list[str]:
+    """A different name for each cluster, from the first.
+
+    It is a leading genre that no larger cluster is called after, or else the best-known member.
+    """
+    names: dict[str, None] = {}
+    for cluster in range(1, clusters.count + 1):
+        genres = clusters.genres[cluster]
+        telling = genres[:_NAMING] if clusters.label(cluster) == ", ".join(genres) else []
+        like = f"like {facts.artists.handle(clusters.members(cluster)[0])}"
+        choices = *telling, like, f"{like} ({cluster})"
+        names[next(name for name in choices if name not in names)] = None
+    return list(names)
 
 
 def _title(clusters: ArtistClusters) -> str:

@@ -1,16 +1,17 @@
 """An artist, or a cluster of artists, at a glance."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
-from bandkin.analysis.artist_clusters import artist_clusters
+from bandkin.analysis.artist_clusters import artist_clusters, short_names
 from bandkin.analysis.similarity.filters import tagged
 from bandkin.index import fusion
 from bandkin.index.fusion.blend import stored_weights
 from bandkin.index.search import search_tables
 from bandkin.index.snapshot import Index
-from bandkin.names.metrics import lower_is_better
+from bandkin.names.metrics import is_audience, lower_is_better
 from bandkin.results import Table
 from bandkin.signals.registry import SIGNALS
 
@@ -22,13 +23,14 @@ class Reading:
     metric: str
     value: float | None
     lower_is_better: bool
+    is_audience: bool
 
 
 @dataclass(frozen=True)
 class Profile:
     artist: str
     handle: str
-    # The most often given first, then the commonest in the catalogue.
+    # The most often given first, to the artist and then to their tracks; then the commonest.
     genres: list[str]
     # Such as "country" and "start_year".
     attributes: dict[str, str]
@@ -45,6 +47,8 @@ class Scene:
     genres: list[str]
     # Handles of the best-known members.
     artists: list[str]
+    # No other cluster has the same.
+    name: str
 
 
 @dataclass(frozen=True)
@@ -58,10 +62,15 @@ def _genres(index: Index, artist: int) -> list[str]:
     for view in fusion.fitted(index, "tags").views:
         [row], [has] = view.locate(np.array([artist]))
         if view.name == "genre" and has:
-            kind = index.facts.tags.kinds["genre"]
+            kind, credits = index.facts.tags.kinds["genre"], index.facts.tracks.credits
             given = dict(zip(*kind.of_artists.row(artist), strict=True))
-            rarities = dict(zip(*view.sparse.row(row), strict=True))
-            order = sorted(rarities, key=lambda genre: (-given.get(genre, 0), rarities[genre]))
+            tracks = credits.indptr.searchsorted(np.flatnonzero(credits.indices == artist), "right")
+            of_tracks = Counter(kind.of_tracks.take(tracks - 1).indices.tolist())
+            holders = np.bincount(view.sparse.indices)
+            order = sorted(
+                view.sparse.row(row)[0].tolist(),
+                key=lambda genre: (-given.get(genre, 0), -of_tracks[genre], -holders[genre]),
+            )
             return [kind.labels[genre] for genre in order[:_GENRES]]
     return []
 
@@ -75,7 +84,12 @@ def profile(index: Index, artist: int) -> Profile:
         genres=_genres(index, artist),
         attributes={name: of[artist] for name, of in facts.attributes.values.items() if of[artist]},
         metrics=[
-            Reading(name, value if np.isfinite(value) else None, lower_is_better(name))
+            Reading(
+                name,
+                value if np.isfinite(value) else None,
+                lower_is_better(name),
+                is_audience(name),
+            )
             for name, value in latest.items()
         ],
         signals={
@@ -103,7 +117,8 @@ def scenes(index: Index) -> Table[Scene]:
             int(clusters.sizes[cluster]),
             list(clusters.genres[cluster]),
             [handle(artist) for artist in clusters.members(cluster)[:_MEMBERS].tolist()],
+            name,
         )
-        for cluster in range(1, clusters.count + 1)
+        for cluster, name in enumerate(short_names(index.facts, clusters), 1)
     )
     return Table(Scene, rows, title="Clusters and their best-known artists")

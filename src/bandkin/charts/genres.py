@@ -8,41 +8,34 @@ from scipy.sparse.csgraph import shortest_path
 from bandkin.analysis.artist_clusters import ArtistCluster
 from bandkin.analysis.genres import Genres, Network
 from bandkin.analysis.kmeans import KMeans, largest_first
+from bandkin.analysis.projection.stress import unit_square
 from bandkin.arrays import Array
 from bandkin.charts import theme
 from bandkin.results import Row, Table
 
 NETWORK_NOTE = "A line joins genres that share many artists. A larger dot has more artists."
 
-_LAYOUT_STEPS = 300
-# The room that a letter and a labelled dot need, as shares of the picture's width and height.
-_LETTER_WIDTH, _DOT_HEIGHT = 0.0075, 0.062
+_PARTING_STEPS = 300
+# In pixels: the least room in which the network is drawn, a letter's width, and a label's height.
+_ROOM = np.array([680, 600])
+_LETTER_WIDTH, _LABEL_HEIGHT = 5.6, 17
 _LABEL_LETTERS = 24
 _LINE_WIDTHS = ((0.0, 0.6), (0.2, 1.4), (0.4, 2.6))
 _BARS = 60
 
 
-def _positions(cosines: Array, letters: Array) -> Array:
-    """Points in the unit square, by stress majorisation (Gansner, Koren and North, 2004)."""
+def _positions(cosines: Array, letters: Array, sizes: Array) -> Array:
+    """Points in the unit square, with room for dots of these sizes and for their labels."""
     count = len(cosines)
     if count < 3:
         return np.column_stack([np.arange(1, count + 1) / (count + 1), np.full(count, 0.5)])
     routes = shortest_path(csr_array((cosines > 0) * (1.2 - cosines)), directed=False)
     routes[np.isinf(routes)] = max(routes[np.isfinite(routes)].max() * 0.8, 1)
-    squares = routes**2 - (routes**2).mean(axis=0)
-    axes, spreads, _ = np.linalg.svd(squares - squares.mean(axis=1, keepdims=True))
-    points = axes[:, :2] * np.sqrt(spreads[:2] / 2)
-    points += np.random.default_rng(0).normal(0, 0.01, points.shape)
-    weights = (routes > 0) / routes.clip(1e-9) ** 2
-    for _ in range(_LAYOUT_STEPS):
-        gaps = points[:, None] - points
-        wanted = points + gaps * (routes / np.linalg.norm(gaps, axis=2).clip(1e-9))[..., None]
-        points = (points + np.einsum("ij,ijk->ik", weights, wanted) / weights.sum(1)[:, None]) / 2
-    points = (points - points.min(axis=0)) / np.ptp(points, axis=0)
-    # Push apart the points whose labels would collide.
-    widths = ((letters[:, None] + letters) / 2 + 2) * _LETTER_WIDTH
-    room = np.stack([widths, np.full(widths.shape, _DOT_HEIGHT)], axis=2)
-    for _ in range(_LAYOUT_STEPS):
+    points = unit_square(routes)
+    # Push apart the points whose dots or labels would collide.
+    boxes = np.column_stack([np.maximum(letters * _LETTER_WIDTH, sizes) + 8, sizes + _LABEL_HEIGHT])
+    room = (boxes[:, None] + boxes) / 2 / _ROOM
+    for _ in range(_PARTING_STEPS):
         gaps = (points[:, None] - points) / room
         apart = np.abs(gaps).max(axis=2, keepdims=True).clip(1e-9)
         points = (points + (gaps / apart * (1.05 - apart).clip(0) * room).sum(1) / 3).clip(0, 1)
@@ -59,7 +52,8 @@ def _families(network: Network) -> Array:
 def genres_figure(result: Genres[Row]) -> go.Figure:
     network = result.network
     letters = np.minimum([*map(len, network.names)], _LABEL_LETTERS)
-    points, families = _positions(network.cosines, letters), _families(network)
+    sizes = 8 + 26 * np.sqrt(network.artists / network.artists.max())
+    points, families = _positions(network.cosines, letters, sizes), _families(network)
     bands = np.digitize(np.triu(network.cosines), [least for least, _ in _LINE_WIDTHS], right=True)
     lines = []
     for band, (_, width) in enumerate(_LINE_WIDTHS, 1):
@@ -77,7 +71,7 @@ def genres_figure(result: Genres[Row]) -> go.Figure:
         textposition="bottom center",
         textfont={"size": np.where(focus, 15, 11).tolist()},
         marker={
-            "size": 8 + 26 * np.sqrt(network.artists / network.artists.max()),
+            "size": sizes,
             "color": [theme.colour(family) for family in families],
             "opacity": 1,
             "line": {"width": 1.5 + focus, "color": np.where(focus, theme.INK, theme.PAPER)},
@@ -88,8 +82,8 @@ def genres_figure(result: Genres[Row]) -> go.Figure:
         ],
         hoverinfo="text",
     )
-    axis = {"visible": False, "range": [-0.09, 1.09]}
-    return theme.figure(*lines, dots, showlegend=False, xaxis=axis, yaxis=axis, height=720)
+    xaxis, yaxis = ({"visible": False, "range": ends} for ends in ([-0.09, 1.09], [-0.07, 1.04]))
+    return theme.figure(*lines, dots, showlegend=False, xaxis=xaxis, yaxis=yaxis, height=720)
 
 
 def clusters_figure(result: Table[ArtistCluster]) -> go.Figure:

@@ -15,7 +15,7 @@ from bandkin.charts.page import page
 _SVG_POINTS = 1_500
 _LEGEND_GROUPS = 26
 _LABELLED_GROUPS = 300
-_SAMPLE = 300
+_SAMPLE = 150
 _EYE = {"x": 1.05, "y": 1.05, "z": 0.6}
 _SCREE_COMPONENTS, _LOADINGS_SHOWN = 20, 10
 
@@ -28,52 +28,56 @@ def _heart(places: Array, spread: float) -> Array:
 
 
 def _group_names(result: Map) -> list[str]:
-    """A short name for each group from 0, which no larger group has if that can be helped."""
-    labels = list(result.layout.group_labels)
-    if result.of == "artists":
-        taken: set[str] = set()
-        for at, label in enumerate(labels):
-            # A label lists genres, the commonest first, or else artists.
-            parts = label.split("; ")[:1] if label.startswith("like ") else label.split(", ")
-            labels[at] = next((part for part in parts if part not in taken), parts[0])
-            taken.add(labels[at])
-    return ["no cluster" if result.layout.clustered else "no artist", *labels]
+    """The name of each group from 0."""
+    groups = result.layout.groups
+    return ["no cluster" if groups.clustered else "no artist", *groups.names]
 
 
 def _captions(result: Map, names: list[str]) -> list[dict[str, Any]]:
     """Where to write each group's name, the largest group first. An artist's is at its centroid."""
-    places, groups = result.layout.places, result.layout.groups
+    places, groups = result.layout.places, result.layout.groups.of_points
     sizes, spread = np.bincount(groups), float(places.std()) or 1.0
-    captions = []
+    clustered, captions = result.layout.groups.clustered, []
     for group in (np.argsort(-sizes[1:], kind="stable")[:_LABELLED_GROUPS] + 1).tolist():
         if sizes[group]:
             inside = places[groups == group]
-            centre = _heart(inside, spread) if result.layout.clustered else inside.mean(axis=0)
+            centre = _heart(inside, spread) if clustered else inside.mean(axis=0)
             colour = theme.colour(group - 1)
             captions.append({"text": names[group], "at": centre.tolist(), "colour": colour})
     return captions
 
 
+def _hovers(result: Map, names: list[str]) -> list[str]:
+    """For each point: its artist, then its title, segment and cluster where it has them."""
+    lines = [f"<br>{theme.plain(name, width=60)}" for name in names]
+    fields = (result.by_field[name] for name in ("handle", "title", "segment", "cluster"))
+    return [
+        f"<b>{theme.plain(handle or '', width=60)}</b>"
+        + (f"<br>{theme.plain(title, width=60)}" if title else "")
+        + ("" if segment is None else f", segment {segment}")
+        + (lines[cluster] if cluster else "")
+        for handle, title, segment, cluster in zip(*fields, strict=True)
+    ]
+
+
 def _traces(result: Map, names: list[str]) -> list[dict[str, Any]]:
-    places, groups = result.layout.places, result.layout.groups
+    places, groups = result.layout.places, result.layout.groups.of_points
     present = np.unique(groups)
     in_legend = len(present) <= _LEGEND_GROUPS
     # Without a legend, groups of one colour share a trace.
     keys = groups if in_legend else np.where(groups > 0, (groups - 1) % len(theme.PALETTE) + 1, 0)
     deep = result.dimensions == 3
     size = float(np.clip(36 / len(places) ** 0.22, 2.5, 13)) * (0.6 if deep else 1)
-    labels = [theme.plain(name, width=60) for name in names]
+    kind = "scatter3d" if deep else "scattergl" if len(places) > _SVG_POINTS else "scatter"
+    # Arrays spare Plotly a check and a copy of each item.
+    handles = np.array(result.by_field["handle"], object)
+    hovers = np.array(_hovers(result, names), object)
     symbols = ("circle", "diamond") if in_legend else ("circle",)
     traces = []
     for key in np.unique(keys).tolist():
         members = np.flatnonzero(keys == key)
-        points = [result.rows[member] for member in members.tolist()]
         trace = {
-            "type": "scatter3d"
-            if deep
-            else "scattergl"
-            if len(places) > _SVG_POINTS
-            else "scatter",
+            "type": kind,
             "mode": "markers",
             "name": theme.plain(names[key], width=30),
             "showlegend": in_legend and len(present) > 1,
@@ -85,20 +89,8 @@ def _traces(result: Map, names: list[str]) -> list[dict[str, Any]]:
                 "line": {"width": 0},
             },
             "hoverinfo": "text",
-            # Arrays of objects spare Plotly a check of each item.
-            "customdata": np.array([point.handle for point in points], object),
-            "hovertext": np.array(
-                [
-                    "<b>"
-                    + theme.plain(point.handle or "", width=60)
-                    + "</b>"
-                    + (f"<br>{theme.plain(point.title, width=60)}" if point.title else "")
-                    + ("" if point.segment is None else f", segment {point.segment}")
-                    + (f"<br>{labels[point.cluster]}" if point.cluster else "")
-                    for point in points
-                ],
-                object,
-            ),
+            "customdata": handles[members],
+            "hovertext": hovers[members],
             # The order in which points get their names written, as far as there is room.
             "meta": {"ranks": members.tolist()} if result.of == "artists" else None,
         }
@@ -114,22 +106,22 @@ def _axis_titles(result: Map) -> list[str]:
 def map_figure(result: Map) -> go.Figure:
     """The points by group. Names are written by `static/labels.js`, from `layout.meta`."""
     names = _group_names(result)
-    axes: list[dict[str, Any]] = [
-        {"title": {"text": title}} if result.method == "pca" else {"visible": False}
+    deep, titled = result.dimensions == 3, result.method == "pca"
+    # The axes of t-SNE and UMAP mean nothing, but a cloud needs their grid to show its depth.
+    axes = (
+        {"title": {"text": title * titled}, "visible": titled or deep, "showticklabels": not deep}
         for title in _axis_titles(result)
-    ]
+    )
     frame: dict[str, Any] = dict(zip(("xaxis", "yaxis", "zaxis"), axes, strict=False))
-    if result.dimensions == 3:
-        for axis in axes:
-            axis |= {"showticklabels": False} | (
-                {"title": {"text": ""}} if "visible" in axis else {}
-            )
-            axis["visible"] = True
+    if deep:
         frame = {"scene": frame | {"aspectmode": "cube", "camera": {"eye": _EYE}}}
     return theme.figure(
         *_traces(result, names),
-        meta={"captions": _captions(result, names), "centroids": not result.layout.clustered},
-        dragmode="pan" if result.dimensions == 2 else "turntable",
+        meta={
+            "captions": _captions(result, names),
+            "centroids": not result.layout.groups.clustered,
+        },
+        dragmode="turntable" if deep else "pan",
         margin={"l": 8, "r": 8, "t": 8, "b": 8},
         legend={"yanchor": "middle", "y": 0.5},
         **frame,
@@ -156,7 +148,7 @@ def scree_figure(result: Map) -> go.Figure:
         title="Explained variance",
         height=360,
         hovermode="x",
-        xaxis={"title": "Component", "tickvals": numbers},
+        xaxis={"title": "Component", "type": "category", "tickangle": 0},
         yaxis={"tickformat": ".0%", "hoverformat": ".1%"},
         legend={"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"},
     )
@@ -201,6 +193,6 @@ def map_figures(result: Map) -> list[go.Figure]:
 
 
 def map_page(result: Map) -> str:
-    colours = "cluster" if result.layout.clustered else "artist"
+    colours = "cluster" if result.layout.groups.clustered else "artist"
     note = f"Coloured by {colours}. Scroll to zoom, drag to move, and point at a dot for its name."
     return page(result.title, *map_figures(result), note=note)

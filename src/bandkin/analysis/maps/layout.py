@@ -3,7 +3,6 @@
 import dataclasses
 import hashlib
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,12 +15,23 @@ from bandkin.store.facts import Facts
 
 if TYPE_CHECKING:
     from bandkin.analysis.maps.points import Points
-    from bandkin.analysis.projection.graph import Nearest
+    from bandkin.analysis.projection.graph import Search
 
 _NEEDS = [field.name for field in dataclasses.fields(Facts) if field.name != "sources"]
-# Up to this many artists, neighbours are those of `similar`; beyond, those of the components.
+# Up to this many artists, neighbours go by the score of `similar`; beyond, by the components.
 _MOST_FUSED = 20_000
 _TRAITS_PER_AXIS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    # Each point's group, from 1, or 0 for none.
+    of_points: Array
+    # For each group: its label in tables, and the shorter name that it has in pictures.
+    labels: Texts
+    names: Texts
+    # Whether the groups are clusters, or else artists.
+    clustered: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,25 +45,28 @@ class Layout:
     # The method that was used, and points x dimensions.
     method: str
     places: Array
-    # Each point's group, from 1 or 0 for none, and whether groups are clusters or artists.
-    groups: Array
-    group_labels: Texts
-    clustered: bool
+    groups: Groups
     # PCA only: each component's share of the variance, and traits x dimensions of correlations.
     explained: Array
     traits: list[str]
     loadings: Array
 
 
-def _fused_neighbours(index: Index, artists: Array, signals: tuple[str, ...], k: int) -> "Nearest":
+def _fused_search(index: Index, artists: Array, signals: tuple[str, ...]) -> "Search":
     from bandkin.analysis.projection.graph import Nearest
 
     # The last place is for the -1 that stands for no neighbour.
     places = np.full(len(index.facts.artists) + 1, -1)
     places[artists] = np.arange(len(artists))
-    found = fusion.neighbours(index, artists, n=k, signals=signals, allowed=places[:-1] >= 0)
-    distances = np.where(found.artists >= 0, np.sqrt(1 - found.scores.clip(0, 1)), np.inf)
-    return Nearest(places[found.artists], distances)
+
+    def search(points: Array, candidates: Array, k: int) -> Nearest:
+        allowed = np.zeros(len(index.facts.artists), bool)
+        allowed[artists[candidates]] = True
+        found = fusion.neighbours(index, artists[points], n=k, signals=signals, allowed=allowed)
+        distances = np.where(found.artists >= 0, np.sqrt(1 - found.scores.clip(0, 1)), np.inf)
+        return Nearest(places[found.artists], distances)
+
+    return search
 
 
 def _loadings(points: "Points", places: Array) -> tuple[list[str], Array]:
@@ -80,15 +93,14 @@ def _build(index: Index, options: MapOptions, allowed: Array) -> Layout:
     points = map_points(index, options, allowed)
     components = points.components
     fused = options.of == "artists" and options.whiten and len(points.artists) <= _MOST_FUSED
-    neighbours = partial(_fused_neighbours, index, points.artists, options.signals)
+    search = _fused_search(index, points.artists, options.signals) if fused else None
     method = usable_method(components, options.method)
-    places = arrange(components, method, options.dimensions, neighbours if fused else None)
+    places = arrange(components, method, options.dimensions, search)
     if method == "pca":
         explained = components.variances / (components.total_variance or 1)
         traits, loadings = _loadings(points, places)
     else:
         explained, traits, loadings = np.zeros(0), [], np.zeros((0, options.dimensions))
-    clustered, (groups, labels) = groups_of(index, points)
     return Layout(
         artists=points.artists,
         tracks=points.tracks,
@@ -97,9 +109,7 @@ def _build(index: Index, options: MapOptions, allowed: Array) -> Layout:
         signals=points.signals,
         method=method,
         places=places,
-        groups=groups,
-        group_labels=Texts.of(labels),
-        clustered=clustered,
+        groups=groups_of(index, points),
         explained=explained,
         traits=traits,
         loadings=loadings,

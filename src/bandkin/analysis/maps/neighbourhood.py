@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bandkin.analysis.projection.stress import unit_square
 from bandkin.arrays import Array
 from bandkin.index import fusion
 from bandkin.index.snapshot import Index
 
-_STEPS = 200
 # A name's box, as shares of the smallest map that is drawn (a phone's, 300 by 380 pixels).
-_LETTER, _PADDING, _WIDEST, _HEIGHT = 0.024, 0.07, 0.46, 0.066
+_LETTER, _PADDING, _NARROWEST, _WIDEST, _HEIGHT = 0.024, 0.07, 0.14, 0.46, 0.066
 # Even in a single column, this many names fit.
 MOST_NAMES = int(1 / _HEIGHT)
 _TIES_EACH = 2
@@ -26,19 +26,6 @@ class Spot:
     handle: str
     # The rows of those on the map who are most like this artist.
     nearest: list[int]
-
-
-def _scaled(distances: Array) -> Array:
-    """Places whose distances are near those given, by stress majorisation (de Leeuw 1977)."""
-    size = len(distances)
-    centring = np.eye(size) - 1 / size
-    _, axes = np.linalg.eigh(-centring @ distances**2 @ centring)
-    places = axes[:, ::-1][:, :2] + np.random.default_rng(0).normal(0, 0.01, (size, 2))
-    for _ in range(_STEPS):
-        offsets = places[:, None] - places
-        ratios = distances / np.maximum(np.linalg.norm(offsets, axis=2), 1e-9)
-        places = (ratios[:, :, None] * offsets).mean(axis=1)
-    return places
 
 
 def _apart(places: Array, widths: Array) -> Array:
@@ -72,13 +59,11 @@ def neighbourhood(
         matches = found.artists[:, :, None] == np.array(artists)
         scores = (matches * found.scores[:, :, None]).sum(axis=1)
         scores = np.maximum(scores, scores.T)
-        distances = (1.1 - scores / (scores.max() or 1)) * (1 - np.eye(size))
-        places = _scaled(distances)
-        places = (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1e-9)
+        places = unit_square((1.1 - scores / (scores.max() or 1)) * (1 - np.eye(size)))
     names = [known.names[artist] for artist in artists]
     # Letters outside the alphabets are twice as wide.
     letters = np.array([sum(1 + (ord(letter) > 0x1100) for letter in name) for name in names])
-    places[:, 1] = _apart(places, np.minimum(_PADDING + _LETTER * letters, _WIDEST))
+    places[:, 1] = _apart(places, np.clip(_PADDING + _LETTER * letters, _NARROWEST, _WIDEST))
     nearest = np.argsort(-scores, axis=1, kind="stable")[:, :_TIES_EACH].tolist()
     return [
         Spot(names[at], x, y, known.handle(artists[at]), [o for o in nearest[at] if scores[at, o]])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import repeat
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -42,30 +42,14 @@ class Loading:
     axes: dict[str, float]
 
 
-def _points(facts: Facts, layout: Layout) -> Iterator[Point]:
-    artists, labels = facts.artists, [None, *layout.group_labels]
-    xs, ys, *zs = (layout.places.astype(float).round(4) + 0.0).T.tolist()
-    nothing: Any = repeat(None)
-    for artist, track, segment, group, x, y, z in zip(
-        layout.artists.tolist(),
-        nothing if layout.tracks is None else layout.tracks.tolist(),
-        nothing if layout.segments is None else layout.segments.tolist(),
-        layout.groups.tolist() if layout.clustered else repeat(0),
-        xs,
-        ys,
-        zs[0] if zs else nothing,
-        strict=False,
-    ):
-        name = artists.names[artist] if artist >= 0 else None
-        title = None if track is None else facts.tracks.titles[track]
-        handle = name and (artists.handles[artist] or name)
-        yield Point(name, title, segment, x, y, z, group or None, labels[group], handle)
-
-
 class Map(Table[Point]):
-    """Points, the most prominent first. A PCA map also has `variance` and `loadings`."""
+    """Points, the most prominent first. A PCA map also has `variance` and `loadings`.
+
+    Printing and drawing go by whole columns, so a `Point` is made only when one is asked for.
+    """
 
     def __init__(self, facts: Facts, layout: Layout, of: str) -> None:
+        self.row_type = Point
         self.of = of
         self.method = layout.method
         self.signals = layout.signals
@@ -73,21 +57,53 @@ class Map(Table[Point]):
         # How many points there were to choose from.
         self.total = layout.total
         self.layout = layout
+        self._facts = facts
         shown = len(layout.artists)
         title = f"{shown:,} {of if shown != 1 else of[:-1]} by {listed(self.signals)}"
         if shown < self.total:
             title = (
                 f"The {shown:,} most prominent of {self.total:,} {of}, by {listed(self.signals)}"
             )
-        super().__init__(Point, _points(facts, layout), title=f"{title} ({METHODS[self.method]})")
+        self.title = f"{title} ({METHODS[self.method]})"
+
+    @cached_property
+    def by_field(self) -> dict[str, list[Any]]:
+        """Each field of `Point`, for all the points."""
+        facts, layout, nothing = self._facts, self.layout, [None] * len(self)
+        names = [name or None for name in facts.artists.names.take(layout.artists)]
+        handles = facts.artists.handles.take(layout.artists)
+        xs, ys, *zs = (layout.places.astype(float).round(4) + 0.0).T.tolist()
+        clusters = (layout.groups.of_points * layout.groups.clustered).tolist()
+        labels = [None, *layout.groups.labels]
+        return {
+            "artist": names,
+            "title": nothing if layout.tracks is None else facts.tracks.titles.take(layout.tracks),
+            "segment": nothing if layout.segments is None else layout.segments.tolist(),
+            "x": xs,
+            "y": ys,
+            "z": zs[0] if zs else nothing,
+            "cluster": [cluster or None for cluster in clusters],
+            "label": [labels[cluster] for cluster in clusters],
+            "handle": [handle or name for handle, name in zip(handles, names, strict=True)],
+        }
+
+    @cached_property
+    def rows(self) -> list[Point]:  # type: ignore[override]
+        return list(map(Point, *self.by_field.values()))
+
+    def cells(self) -> Iterator[tuple[Any, ...]]:
+        return zip(*(self.by_field[column] for column in self.columns), strict=True)
+
+    def __len__(self) -> int:
+        return len(self.layout.artists)
 
     def _layout(self) -> dict[str, tuple[str, str | None]]:
         applies = {
             "title": self.of != "artists",
             "segment": self.of == "segments",
             "z": self.dimensions == 3,
-            "cluster": self.layout.clustered,
-            "label": self.layout.clustered,
+            "cluster": self.layout.groups.clustered,
+            "label": self.layout.groups.clustered,
         }
         return {name: at for name, at in super()._layout().items() if applies.get(name, True)}
 

@@ -2,17 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from bandkin import progress
 from bandkin.arrays import Array
+from bandkin.workers import Crash, run_tasks
 
 # Up to this many rows, every pair is compared.
-_EXACT_ROWS = 6_000
+_EXACT_ROWS = 10_000
 _CELL_ROWS = 250
 _CELLS_SEARCHED = 12
-_BLOCK_ROWS = 1_000
+_BLOCK_ROWS = 500
 _BISECTIONS = 24
 
 
@@ -28,6 +31,10 @@ class Nearest:
         points, places = np.nonzero(others >= 0)
         entries = weights[points, places].astype(np.float32), (points, others[points, places])
         return csr_array(entries, shape=(len(others), len(others)))
+
+
+# Given some points, their candidates and k: each point's k nearest among those, itself apart.
+Search = Callable[[Array, Array, int], Nearest]
 
 
 def _squared_distances(rows: Array, others: Array) -> Array:
@@ -62,21 +69,37 @@ def _cells(rows: Array) -> list[tuple[Array, Array]]:
     return cells
 
 
-def nearest_rows(rows: Array, k: int) -> Nearest:
-    """By Euclidean distance; among many rows, within the nearest cells of a k-means partition."""
+def _euclidean(rows: Array, points: Array, candidates: Array, k: int) -> Nearest:
+    squares = _squared_distances(rows[points], rows[candidates])
+    squares[points[:, None] == candidates] = np.inf
+    best = np.argpartition(squares, k - 1, axis=1)[:, :k]
+    found = np.take_along_axis(squares, best, axis=1)
+    order = np.argsort(found, axis=1, kind="stable")
+    return Nearest(
+        candidates[np.take_along_axis(best, order, axis=1)],
+        np.sqrt(np.maximum(np.take_along_axis(found, order, axis=1), 0)),
+    )
+
+
+def nearest_rows(rows: Array, k: int, search: Search | None = None) -> Nearest:
+    """By Euclidean distance or `search`; among many rows, within the nearest k-means cells."""
+    from threadpoolctl import threadpool_limits
+
+    find: Search = search or partial(_euclidean, rows)
     others, distances = np.empty((len(rows), k), np.int64), np.empty((len(rows), k), np.float32)
-    for inside, candidates in _cells(rows):
-        candidate_rows = rows[candidates]
-        for start in range(0, len(inside), _BLOCK_ROWS):
-            block = inside[start : start + _BLOCK_ROWS]
-            squares = _squared_distances(rows[block], candidate_rows)
-            # A cell's own rows come first among its candidates.
-            squares[np.arange(len(block)), start + np.arange(len(block))] = np.inf
-            best = np.argpartition(squares, k - 1, axis=1)[:, :k]
-            found = np.take_along_axis(squares, best, axis=1)
-            order = np.argsort(found, axis=1, kind="stable")
-            others[block] = candidates[np.take_along_axis(best, order, axis=1)]
-            distances[block] = np.sqrt(np.maximum(np.take_along_axis(found, order, axis=1), 0))
+    # Each core takes a block, which leaves none for the matrix library's own threads.
+    with progress.task("Finding neighbours", len(rows)) as advance, threadpool_limits(1):
+        blocks = (
+            (inside[start : start + _BLOCK_ROWS], candidates)
+            for inside, candidates in _cells(rows)
+            for start in range(0, len(inside), _BLOCK_ROWS)
+        )
+        for (points, _), found in run_tasks(
+            lambda block: find(block[0], block[1], k), blocks, threads=True
+        ):
+            assert not isinstance(found, Crash)
+            others[points], distances[points] = found.others, found.distances
+            advance(len(points))
     return Nearest(others, distances)
 
 

@@ -24,7 +24,7 @@ class Components:
 
 def principal_components(rows: Any, count: int) -> Components:
     """Up to `count` components of a NumPy or SciPy matrix, which is never made dense."""
-    size = len(rows) if isinstance(rows, np.ndarray) else rows.shape[0]
+    size = rows.shape[0]
     if isinstance(rows, np.ndarray):
         centred = (rows - rows.mean(axis=0, dtype=np.float64)).astype(np.float32)
         total = float(np.square(centred).sum(dtype=np.float64)) / size
@@ -39,7 +39,7 @@ def principal_components(rows: Any, count: int) -> Components:
     kept = variances > _NOISE * square
     scores = scores[:, kept]
     # A component's sign is arbitrary: fix it, so that a map does not flip between machines.
-    signs = np.where((scores**3).sum(axis=0) < 0, -1, 1).astype(np.float32)
+    signs = np.where((scores * scores * scores).sum(axis=0) < 0, -1, 1).astype(np.float32)
     return Components(scores * signs, variances[kept], max(total, float(variances[kept].sum())))
 
 
@@ -50,15 +50,19 @@ def _directions(centred: Array) -> Array:
 def _sketched(rows: Any, mean: Array, count: int) -> Array:
     """Randomised subspace iteration (Halko, Martinsson and Tropp 2011), centring on the fly."""
     from scipy.linalg import qr
+    from threadpoolctl import threadpool_limits
 
     def back(block: Array) -> Array:
         return rows.T @ (block - block.mean(axis=0))
 
     width = min(count + _EXTRA_DIRECTIONS, *rows.shape)
     basis = np.random.default_rng(0).standard_normal((rows.shape[0], width), np.float32)
-    for _ in range(_POWER_STEPS):
-        directions = back(basis)
-        basis = qr(rows @ directions - mean @ directions, mode="economic", check_finite=False)[0]
+    # On a matrix this thin, threads spend longer waiting for each other than they save.
+    with threadpool_limits(1):
+        for _ in range(_POWER_STEPS):
+            directions = back(basis)
+            spanned = rows @ directions - mean @ directions
+            basis = qr(spanned, mode="economic", check_finite=False)[0]
     directions = back(basis)
     variances, turn = np.linalg.eigh((directions.T @ directions).astype(np.float64))
     scores = (basis @ (turn * np.sqrt(np.maximum(variances, 0)))[:, ::-1][:, :count]).astype(

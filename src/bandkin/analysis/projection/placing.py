@@ -1,11 +1,8 @@
 """From principal components to a map, by any of the methods."""
 
-from collections.abc import Callable
-
 import numpy as np
 
-from bandkin import progress
-from bandkin.analysis.projection.graph import Nearest, nearest_rows
+from bandkin.analysis.projection.graph import Search, nearest_rows
 from bandkin.analysis.projection.pca import Components, principal_components
 from bandkin.arrays import Array
 
@@ -22,12 +19,9 @@ def usable_method(components: Components, method: str) -> str:
 
 
 def arrange(
-    components: Components,
-    method: str,
-    dimensions: int,
-    neighbours: Callable[[int], Nearest] | None = None,
+    components: Components, method: str, dimensions: int, search: Search | None = None
 ) -> Array:
-    """Points x dimensions. `neighbours(k)` overrules the components on who is near whom."""
+    """Points x dimensions. `search` overrules the components on who is near whom."""
     size = len(components.scores)
     flat = np.zeros((size, dimensions), np.float32)
     flat[:, : len(components.variances)] = components.scores[:, :dimensions]
@@ -35,9 +29,7 @@ def arrange(
         return flat
     from bandkin.analysis.projection import tsne, umap
 
-    k = min(_NEIGHBOURS, size * 2 // 3)
-    with progress.task("Finding neighbours"):
-        nearest = neighbours(k) if neighbours else nearest_rows(components.scores, k)
+    nearest = nearest_rows(components.scores, min(_NEIGHBOURS, size * 2 // 3), search)
     start = np.zeros((size, 3), np.float32)
     # Equal points would never part without the jitter.
     jitter = np.random.default_rng(0).normal(0, 0.01, flat.shape)

@@ -4,22 +4,49 @@ Repulsion is summed over a tree, after Barnes and Hut (1986) and van der Maaten 
 shares one walk of the tree (Barnes 1990), which leaves a plain loop that the processor vectorises.
 """
 
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import pairwise
+from typing import Any
+
 import numba
 import numpy as np
 
 from bandkin import progress
 from bandkin.analysis.projection.graph import Nearest, calibrated
 from bandkin.arrays import Array
+from bandkin.workers import cores
 
 _STEPS, _EARLY_STEPS = 500, 125
 _EXAGGERATION = 12.0
-_LEAF_POINTS = 24
+_LEAF_POINTS = 48
 # In a tree this small, every pair of points is summed.
-_EXACT_LEAVES = 16
-_STEPS_PER_TREE = 10
+_EXACT_LEAVES = 8
+_STEPS_PER_TREE = 20
 # A node stands in for its points where its radius is under this share of its distance.
-_OPENING = 0.45
+_OPENING = 0.55
 _LONGEST_STEP = 5.0
+# Fewer points than this are not worth handing to another thread.
+_POINTS_PER_THREAD = 2_000
+
+# Calls `kernel(start, end, *arguments)` on parts of `range(count)` that together make the whole.
+Spread = Callable[..., None]
+
+
+@contextmanager
+def spreading(threads: int) -> Iterator[Spread]:
+    """Each kernel writes only to its own part, so the result is the same with any number."""
+    with ThreadPoolExecutor(threads) as pool:
+
+        def spread(kernel: Callable[..., None], count: int, *arguments: Any) -> None:
+            own, *others = pairwise(part * count // threads for part in range(threads + 1))
+            running = [pool.submit(kernel, *bounds, *arguments) for bounds in others]
+            kernel(*own, *arguments)
+            for future in running:
+                future.result()
+
+        yield spread
 
 
 def _depth(size: int) -> int:
@@ -66,11 +93,14 @@ def _summarise(places: Array, leaves: int, nodes: Array) -> None:
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _repel(places: Array, leaves: int, nodes: Array, bodies: Array, forces: Array) -> float:
-    """Fill `forces` with the unnormalised repulsion, and give the normaliser."""
-    size, total = len(places), 0.0
+def _repel(
+    start: int, end: int, places: Array, nodes: Array, order: Array, forces: Array, sums: Array
+) -> None:
+    """For the points of some leaves: the unnormalised repulsion, and their sum of the kernel."""
+    size, leaves = len(places), len(nodes) // 2
+    bodies = np.empty((4, size), np.float32)
     xs, ys, zs, masses = bodies[0], bodies[1], bodies[2], bodies[3]
-    for leaf in range(leaves, 2 * leaves):
+    for leaf in range(leaves + start, leaves + end):
         count, node = 0, 1
         while node:
             dx, dy = nodes[node, 0] - nodes[leaf, 0], nodes[node, 1] - nodes[leaf, 1]
@@ -102,14 +132,26 @@ def _repel(places: Array, leaves: int, nodes: Array, bodies: Array, forces: Arra
                 near += masses[body] * kernel
                 push = masses[body] * kernel * kernel
                 fx, fy, fz = fx + push * dx, fy + push * dy, fz + push * dz
-            forces[point, 0], forces[point, 1], forces[point, 2] = fx, fy, fz
-            total += float(near) - 1
-    return total
+            at = order[point]
+            forces[at, 0], forces[at, 1], forces[at, 2], sums[at] = fx, fy, fz, near - 1
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _attract(places: Array, indptr: Array, tails: Array, weights: Array, forces: Array) -> None:
-    for head in range(len(places)):
+def _steer(
+    start: int,
+    end: int,
+    places: Array,
+    graph: tuple[Array, Array, Array],
+    pushes: Array,
+    exaggeration: float,
+    gains: Array,
+    velocity: Array,
+) -> None:
+    """Add the attraction along the graph to some points' repulsion, and update their velocity."""
+    indptr, tails, weights = graph
+    # The learning rate of Belkina and others (2019).
+    rate = len(places) / exaggeration
+    for head in range(start, end):
         x, y, z = places[head, 0], places[head, 1], places[head, 2]
         fx = fy = fz = np.float32(0)
         for edge in range(indptr[head], indptr[head + 1]):
@@ -117,17 +159,23 @@ def _attract(places: Array, indptr: Array, tails: Array, weights: Array, forces:
             dx, dy, dz = x - places[tail, 0], y - places[tail, 1], z - places[tail, 2]
             pull = weights[edge] / (np.float32(1) + dx * dx + dy * dy + dz * dz)
             fx, fy, fz = fx + pull * dx, fy + pull * dy, fz + pull * dz
-        forces[head, 0], forces[head, 1], forces[head, 2] = fx, fy, fz
+        for axis, force in enumerate((fx, fy, fz)):
+            gradient = exaggeration * force - pushes[head, axis]
+            gain, speed = gains[head, axis], velocity[head, axis]
+            gains[head, axis] = gain + 0.2 if gradient * speed < 0 else max(gain * 0.8, 0.01)
+            speed = 0.8 * speed - rate * gains[head, axis] * gradient
+            velocity[head, axis] = max(-_LONGEST_STEP, min(_LONGEST_STEP, speed))
 
 
-def repulsion(places: Array, order: Array) -> Array:
+def repulsion(places: Array, order: Array, spread: Spread) -> Array:
     """For each point, the sum over all others of q²Z (y - y'), in the paper's terms."""
     ordered, leaves = places.take(order, axis=0), 2 ** _depth(len(places))
-    nodes, forces = np.empty((2 * leaves, 5), np.float32), np.empty_like(places)
+    nodes = np.empty((2 * leaves, 5), np.float32)
+    forces, sums = np.empty_like(places), np.empty(len(places))
     _summarise(ordered, leaves, nodes)
-    total = _repel(ordered, leaves, nodes, np.empty((4, len(places)), np.float32), forces)
-    ordered[order] = forces / np.float32(max(total, 1e-12))
-    return ordered
+    spread(_repel, leaves, ordered, nodes, order, forces, sums)
+    forces /= np.float32(max(sums.sum(), 1e-12))
+    return forces
 
 
 def _perplexity(weights: Array) -> Array:
@@ -140,23 +188,19 @@ def tsne(nearest: Nearest, start: Array) -> Array:
     size, k = nearest.others.shape
     weights = calibrated(nearest.distances**2, _perplexity, max(2, k / 3))
     directed = nearest.matrix(weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-20))
-    graph = ((directed + directed.T) / (2 * size)).tocsr()
-    edges = graph.indptr.astype(np.uint64), graph.indices.astype(np.uint32)
-    shares = graph.data.astype(np.float32)
+    graph = ((directed + directed.T) / (2 * size)).tocsr().astype(np.float32)
+    edges = graph.indptr.astype(np.uint64), graph.indices.astype(np.uint32), graph.data
 
     places = (1e-2 * start).astype(np.float32)
-    pulls, velocity, gains = np.empty_like(places), np.zeros_like(places), np.ones_like(places)
-    with progress.task("Laying out the map", _STEPS) as advance:
+    velocity, gains = np.zeros_like(places), np.ones_like(places)
+    threads = min(cores(), size // _POINTS_PER_THREAD + 1)
+    with progress.task("Laying out the map", _STEPS) as advance, spreading(threads) as spread:
         for step in range(_STEPS):
             if step % _STEPS_PER_TREE == 0:
                 order = tree_order(places)
             exaggeration = _EXAGGERATION if step < _EARLY_STEPS else 1.0
-            _attract(places, *edges, shares, pulls)
-            gradient = exaggeration * pulls - repulsion(places, order)
-            gains = np.where(gradient * velocity < 0, gains + 0.2, np.maximum(gains * 0.8, 0.01))
-            # The learning rate of Belkina and others (2019).
-            velocity = 0.8 * velocity - size / exaggeration * gains * gradient
-            np.clip(velocity, -_LONGEST_STEP, _LONGEST_STEP, out=velocity)
+            pushes = repulsion(places, order, spread)
+            spread(_steer, size, places, edges, pushes, exaggeration, gains, velocity)
             places += velocity
             advance(1)
     return places
