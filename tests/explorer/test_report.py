@@ -58,3 +58,10 @@ def test_it_prints_on_one_sheet_with_names_as_text(showcase, page, tmp_path):
     assert page.locator("img, script, a").count() == 0
     for paper in "A4", "Letter":
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
+
+
+def test_every_amount_in_a_report_has_its_thousands_grouped(catalog, write):
+    catalog.import_(write("artist,genre,followers\nA,pop,1200\nB,pop,2000\nC,pop,9100\n"))
+    page = catalog.report("A")
+    assert ">1,200<" in page
+    assert "median 2,000" in page

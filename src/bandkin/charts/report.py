@@ -11,13 +11,12 @@ from bandkin.analysis.peers import Peers
 from bandkin.analysis.profiles import Profile
 from bandkin.analysis.similarity.similar import Neighbour
 from bandkin.charts.page import render
-from bandkin.results import cell_text
 
 _SOURCES_NAMED = 12
 
 
 def _number(value: float) -> str:
-    return cell_text(round(value, 1) if abs(value) >= 10 else value)
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
 def report_page(

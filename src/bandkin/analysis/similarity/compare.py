@@ -23,6 +23,8 @@ from bandkin.signals.features import plain_name
 from bandkin.signals.rows import heaviest_columns
 
 _NAMED = 4
+# A feature marks an artist out when it is this many standard deviations from the usual.
+_MARKED, _MARKS_NAMED = 0.75, 3
 
 
 @dataclass(frozen=True)
@@ -104,12 +106,40 @@ def _link_rows(index: Index, pair: Array) -> Iterator[Aspect]:
         yield Aspect("links", first, second, "; ".join(common) or None, _similarity([view], pair))
 
 
-def _signal_row(index: Index, signal: str, pair: Array) -> Aspect:
+def _signal_row(index: Index, signal: str, pair: Array, own: list[str]) -> Aspect:
+    """`own` describes each artist, and is left out for one whom the signal does not know."""
     views = fitted(index, signal).views
     has = np.any([view.locate(pair)[1] for view in views], axis=0)
-    first, second = ("known" if known else None for known in has)
+    first, second = (text if known else None for text, known in zip(own, has, strict=True))
     [common] = phrases(index, signal, pair[:1], pair[1:])
     return Aspect(signal, first, second, common or None, _similarity(views, pair))
+
+
+def _songs(index: Index, tracks: Array, pair: Array) -> list[str]:
+    """How many of these tracks each artist is credited on."""
+    credited = index.facts.tracks.credits.take(np.unique(tracks)).indices
+    counts = (np.count_nonzero(credited == artist) for artist in pair)
+    return [f"{count:,} song{'s' * int(count != 1)}" for count in counts]
+
+
+def _sound_rows(index: Index, pair: Array) -> Iterator[Aspect]:
+    tracks = np.concatenate([segments.tracks for segments in index.facts.segments.sets])
+    yield _signal_row(index, "sound", pair, _songs(index, tracks, pair))
+
+
+def _lyric_rows(index: Index, pair: Array) -> Iterator[Aspect]:
+    yield _signal_row(index, "lyrics", pair, _songs(index, index.facts.lyrics.tracks, pair))
+
+
+def _marks(names: list[str], standard: Array) -> str:
+    """The features in which an artist is furthest from the rest of the catalogue."""
+    furthest = np.argsort(-np.abs(standard), kind="stable")[:_MARKS_NAMED]
+    marks = (
+        f"{'high' if standard[at] > 0 else 'low'} {plain_name(names[at])}"
+        for at in furthest
+        if abs(standard[at]) >= _MARKED
+    )
+    return ", ".join(marks) or "near the average"
 
 
 def _numbers(aspect: str, values: Array) -> Aspect:
@@ -122,8 +152,9 @@ def _numbers(aspect: str, values: Array) -> Aspect:
 
 def _feature_rows(index: Index, pair: Array) -> Iterator[Aspect]:
     model = fitted(index, "features")
-    yield _signal_row(index, "features", pair)
     rows, present = model.views[0].locate(pair)
+    own = [_marks(model.names, standard) for standard in model.standard[rows]]
+    yield _signal_row(index, "features", pair, own)
     means = np.where(present[:, None], model.means[rows], np.nan)
     for name, values in zip(model.names, means.T, strict=True):
         seconds = name.endswith("_ms")
@@ -139,7 +170,13 @@ def _fact_rows(index: Index, pair: Array) -> Iterator[Aspect]:
         yield _numbers(name, metric.latest[pair])
 
 
-_DETAILED = {"tags": _tag_rows, "links": _link_rows, "features": _feature_rows}
+_ROWS = {
+    "tags": _tag_rows,
+    "links": _link_rows,
+    "features": _feature_rows,
+    "sound": _sound_rows,
+    "lyrics": _lyric_rows,
+}
 
 
 def compare(blend: Blend, first: int, second: int) -> Comparison:
@@ -148,10 +185,7 @@ def compare(blend: Blend, first: int, second: int) -> Comparison:
     if first == second:
         raise InputError(f'Both names mean "{names[0]}". Give two different artists.')
     require_evidence(blend)
-    rows: list[Aspect] = []
-    for signal in blend.weights:
-        detailed = _DETAILED.get(signal)
-        rows += detailed(index, pair) if detailed else [_signal_row(index, signal, pair)]
+    rows = [row for signal in blend.weights for row in _ROWS[signal](index, pair)]
     rows += _fact_rows(index, pair)
     scores, parts = Pool(blend, pair[1:]).scores(pair[:1])
     shares = {signal: np.zeros(1) for signal in blend.weights}
