@@ -1,6 +1,10 @@
-"""Who is in the catalogue on which maps, reports and the explorer are tested."""
+"""Who is in the catalogue on which maps, reports and the explorer are tested, and helpers."""
 
+import os
+import shutil
 from itertools import combinations
+
+import pytest
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 # What Plotly itself would act on.
@@ -27,3 +31,16 @@ def overlapping(boxes):
         for pair in combinations(boxes, 2)
         if meet(*pair, "left", "width") and meet(*pair, "top", "height")
     ]
+
+
+def chromium():
+    """The browser's path. Without one a user's test is skipped, and a test in CI fails."""
+    for name in "chromium", "chromium-browser", "google-chrome":
+        if program := shutil.which(name):
+            return program
+    stop = pytest.fail if os.environ.get("CI") else pytest.skip
+    return stop("Browser tests need Chromium on PATH.")
+
+
+def crashing_decoder(*task):
+    os._exit(139)

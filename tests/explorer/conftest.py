@@ -1,6 +1,4 @@
 import csv
-import os
-import shutil
 import socket
 import threading
 from contextlib import ExitStack, contextmanager
@@ -12,7 +10,7 @@ import pytest
 import uvicorn
 from playwright.sync_api import sync_playwright
 from recordings import save, song
-from showcase import ARTISTS, HOSTILE, PLAYERS, SCENES
+from showcase import ARTISTS, HOSTILE, PLAYERS, SCENES, chromium
 
 from bandkin import Catalog
 from bandkin.web.app import create_app
@@ -93,10 +91,7 @@ def serve():
 
 @pytest.fixture(scope="module")
 def browser():
-    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
-    if not (program := next(found, None)):
-        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        stop("Browser tests need Chromium on PATH.")
+    program = chromium()
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
 

@@ -14,9 +14,10 @@ import pytest
 import schemathesis
 from hypothesis import given, settings
 from recordings import save, song
-from showcase import HOSTILE, PLAYERS
+from showcase import HOSTILE, PLAYERS, crashing_decoder
 
 from bandkin import limits
+from bandkin.sources.music import scan
 
 
 @pytest.mark.parametrize(
@@ -131,6 +132,16 @@ def test_an_upload_that_is_no_audio_is_named_without_its_path(api):
     reply = api.post("/api/identify/recording", content=b"no sound at all")
     assert reply.status_code == 400
     assert reply.json()["error"].startswith("The recording ")
+
+
+def test_an_upload_that_crashes_the_decoder_does_not_stop_the_server(api, tmp_path, monkeypatch):
+    body = save(tmp_path / "unknown.wav", song("Glint", 9)).read_bytes()
+    with monkeypatch.context() as patch:
+        patch.setattr(scan, "examine", crashing_decoder)
+        reply = api.post("/api/identify/recording", content=body)
+    assert reply.status_code == 400
+    assert "crashes the decoder" in reply.json()["error"]
+    assert api.post("/api/identify/recording", content=body).is_success
 
 
 @pytest.mark.parametrize("body", [lambda: bytes(2001), lambda: iter([bytes(1500)] * 2)])

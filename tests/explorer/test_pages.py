@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 from recordings import save, song
-from showcase import HOSTILE, PLOTLY_MARKUP, SCENES, overlapping
+from showcase import HOSTILE, PLOTLY_MARKUP, SCENES, chromium, overlapping
 
 from bandkin import progress
 
@@ -36,6 +36,15 @@ def downloaded(page, button):
     return download.value.path().read_text(encoding="utf-8-sig")
 
 
+@pytest.mark.parametrize(("ci", "outcome"), [("", pytest.skip), ("true", pytest.fail)])
+def test_without_a_browser_a_user_gets_a_skip_and_ci_a_failure(monkeypatch, tmp_path, ci, outcome):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("CI", ci)
+    with pytest.raises((pytest.skip.Exception, pytest.fail.Exception), match="Chromium") as stop:
+        chromium()
+    assert stop.type is outcome.Exception
+
+
 @pytest.mark.parametrize(
     ("path", "settings", "where"),
     [
@@ -56,6 +65,16 @@ def test_markup_stays_text_and_a_phone_needs_no_scrolling_sideways(
     assert page.locator(where, has_text=HOSTILE[:20]).count()
     assert page.locator("img[src=x], .empty, .plot svg a").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+@pytest.mark.parametrize(
+    ("path", "settings"),
+    [("/tracks", {"k": 3}), ("/compare", {"first": HOSTILE, "second": "Folk 1"})],
+)
+def test_a_phone_shows_every_column_of_a_table_of_words(page, api, path, settings):
+    page.set_viewport_size({"width": 360, "height": 740})
+    visit(page, api, path, **settings)
+    assert max(box["right"] for box in page.locator("td").evaluate_all(BOXES)) < 360
 
 
 def test_search_by_keyboard_forgives_a_slip_and_tells_namesakes_apart(page, api):
@@ -97,6 +116,19 @@ def test_sliders_and_filters_steer_the_list_and_survive_a_reload(page, api, show
     page.get_by_role("button", name="Reset").click()
     assert similar_names(page) == expected()
     assert "<h1>Folk 3</h1>" in downloaded(page, page.get_by_role("button", name="Download report"))
+
+
+def test_the_controls_offer_only_what_can_work(page, serve, catalog, write):
+    catalog.import_(write("artist,genre,fee,followers\nA,pop,1,5\nB,pop,2,6\nC,rock,3,7\n"))
+    api = serve(catalog)
+    visit(page, api, "/artist", artist="A")
+    assert page.get_by_role("slider").count() == 0
+    assert page.get_by_label("Size by").input_value() == "followers"
+    catalog.import_(write("source,target\nA,B\n"))
+    visit(page, api, "/artist", artist="A")
+    for signal in "tags", "links":
+        page.get_by_label(f"Weight of {signal}").press("Home")
+    expect(page.locator(".empty")).to_contain_text("Every slider is at 0")
 
 
 def test_peers_are_ranked_by_any_column_in_any_group(page, api, showcase):
@@ -149,6 +181,43 @@ def test_the_map_finds_zooms_and_opens_an_artist(page, api):
     page.mouse.down()
     page.mouse.up()
     expect(page.locator("h1")).to_have_text(PLOTLY_MARKUP)
+
+
+def test_the_map_offers_the_signals_that_can_place_its_points(page, api):
+    visit(page, api, "/map", method="pca", signal="tags")
+    page.get_by_label("Tracks", exact=True).check()
+    settle(page)
+    assert page.locator("h2").first.inner_text() == "90 tracks by features (PCA)"
+    offered = page.get_by_role("radiogroup", name="Signal").locator("label")
+    assert offered.all_inner_texts() == ["Auto", "Features", "Sound"]
+    expect(page.get_by_label("Tracks", exact=True)).to_be_focused()
+
+
+def test_an_artist_is_found_among_tracks_coloured_by_cluster(page, serve, catalog, write):
+    rows = "".join(f"Act {at},Song {at},{at / 50},{at % 2}\n" for at in range(50))
+    catalog.import_(write("artist,title,energy,valence\n" + rows))
+    visit(page, serve(catalog), "/map", of="tracks", method="pca", find="Act 7")
+    expect(page.get_by_text("Showing Act 7")).to_be_visible()
+
+
+def test_in_the_network_of_genres_no_label_meets_another_or_a_dot(page, serve, starter):
+    visit(page, serve(starter), "/genres")
+    labels = page.locator(".textpoint").evaluate_all(BOXES)
+    dots = page.locator(".scatterlayer .point").evaluate_all(BOXES)
+    assert len(labels) == 50
+    for at, label in enumerate(labels):
+        others = labels[at + 1 :] + dots[:at] + dots[at + 1 :]
+        assert not any(overlapping([label, other]) for other in others)
+
+
+def test_every_genre_can_be_found_and_saved(page, serve, catalog, write):
+    rows = "".join(f"A{at},common {at // 2}\n" for at in range(2100))
+    catalog.import_(write(f"artist,genre\n{rows}Z,zydeco\n"))
+    visit(page, serve(catalog), "/genres")
+    assert len(downloaded(page, page.get_by_role("button", name="CSV")).splitlines()) == 1 + 1051
+    page.get_by_role("combobox", name="Find a genre").fill("zyd")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("zydeco")
 
 
 def test_a_genre_in_the_network_opens_its_relatives(page, api):
@@ -205,6 +274,7 @@ def test_a_view_without_data_says_what_to_import(page, serve, catalog, write):
 def test_with_no_catalogue_the_starter_is_shown(page, serve, catalog):
     visit(page, serve(catalog), "/")
     assert "starter catalogue" in page.inner_text(".hero")
+    assert len(set(page.locator(".scene h3").all_inner_texts())) == 6
     page.locator(".scene a.chip").first.click()
     assert len(similar_names(page)) == 10
 
@@ -224,3 +294,32 @@ def test_long_work_shows_its_progress(page, serve, showcase):
     assert page.get_attribute("progress", "value") == "0.25"
     seen.set()
     page.locator("#progress").wait_for(state="hidden")
+
+
+def test_the_page_stays_usable_while_a_slider_waits_for_long_work(page, serve, showcase):
+    built = Event()
+
+    class Slow(type(showcase)):
+        def similar(self, *artists, **options):
+            if options["weights"].get("tags") == 0:
+                with progress.task("Building an embedding"):
+                    built.wait(60)
+            return super().similar(*artists, **options)
+
+    visit(page, serve(Slow(showcase.folder)), "/artist", artist="Folk 3")
+    page.set_default_timeout(20_000)
+    try:
+        page.get_by_label("Weight of tags").press("Home")
+        # More questions than a browser has connections.
+        for _ in range(8):
+            page.get_by_label("Weight of links").press("ArrowRight")
+        page.get_by_text("This is done once").wait_for()
+        page.get_by_label("Weight of tags").press("End")
+        expected = showcase.similar("Folk 3", weights={"tags": 3, "links": 3})
+        assert similar_names(page) == [row.handle for row in expected]
+        page.get_by_label("Weight of tags").press("Home")
+        page.get_by_text("Building an embedding").wait_for()
+        page.get_by_role("link", name="Identify").click()
+        page.locator("#progress").wait_for(state="hidden")
+    finally:
+        built.set()

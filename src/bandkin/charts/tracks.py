@@ -108,7 +108,7 @@ def histograms_figure(result: TrackClustering) -> go.Figure:
                 y=np.histogram(shown[labels[known] == cluster], edges)[0],
                 name=label,
                 legendgroup=label,
-                showlegend=at == 0,
+                showlegend=len(figure.data) < len(result.summaries),
                 marker={"color": theme.colour(cluster - 1), "line_width": 0},
                 **place,
             )

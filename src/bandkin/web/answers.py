@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from fastapi import Depends, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
 from bandkin import limits
 from bandkin.catalog import Catalog
@@ -50,8 +50,12 @@ Name = Annotated[str, Query(max_length=limits.NAME_CHARACTERS, examples=["Kraftw
 Names = Annotated[tuple[str, ...], Query(max_length=limits.EXPLORER_ROWS)]
 
 
-def as_json(value: Any, status: int = 200) -> Response:
-    return Response(json.dumps(value, default=str), status, media_type="application/json")
+_JSON: TypeAdapter[Any] = TypeAdapter(Any)
+
+
+def as_json(value: Any) -> Response:
+    """Plain values and dataclasses of them."""
+    return Response(_JSON.dump_json(value, fallback=str), media_type="application/json")
 
 
 def download(content: str | bytes, name: str, media_type: str) -> Response:
@@ -78,4 +82,6 @@ def problem(request: Request, error: Exception) -> Response:
     body = Problem(error=message, kind=kind, choices=getattr(error, "choices", ()))
     # To a page, an empty view is an answer, and no failure for the browser's console to report.
     quiet = request.headers.get("bandkin-status") == "200"
-    return as_json(body.model_dump(), 200 if quiet else status)
+    # The standard library can also write a path that is not valid Unicode.
+    text = json.dumps(body.model_dump())
+    return Response(text, 200 if quiet else status, media_type="application/json")

@@ -66,16 +66,29 @@ function projection(plot) {
   return { frame, project };
 }
 
+const placeIn = ({ x, y, z }, at) => [x, y, z].filter(Boolean).map((axis) => axis[at]);
+
 /** The named points of the visible traces, the most prominent first. */
-export function namedPoints(plot) {
+function namedPoints(plot) {
   const points = [];
   for (const trace of plot._fullData.filter(({ visible }) => visible === true)) {
-    const axes = [trace.x, trace.y, trace.z].filter(Boolean);
     trace.meta?.ranks?.forEach((rank, at) => {
-      points[rank] = { text: trace.customdata[at], at: axes.map((axis) => axis[at]) };
+      points[rank] = { text: trace.customdata[at], at: placeIn(trace, at) };
     });
   }
   return points.filter(Boolean);
+}
+
+/** Where an artist is: the centroid if the map marks those, or else their foremost point. */
+export function placeOf(plot, text) {
+  const { captions, centroids } = plot.layout.meta;
+  const centroid = centroids && captions.find((caption) => caption.text === text);
+  if (centroid) return centroid;
+  for (const trace of plot._fullData) {
+    const at = trace.customdata?.indexOf(text) ?? -1;
+    if (at >= 0) return { text, at: placeIn(trace, at) };
+  }
+  return null;
 }
 
 function draw(plot, canvas, points, picked) {

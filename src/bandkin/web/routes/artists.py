@@ -1,6 +1,5 @@
 """Questions about one artist, or two."""
 
-from dataclasses import asdict
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
@@ -38,7 +37,7 @@ def search(catalog: Source, text: Name, n: Count = 10, format: Format = "json") 
 @router.get("/profile")
 def profile(catalog: Source, artist: Name) -> Response:
     """An artist's genres, attributes, metrics and signals."""
-    return as_json(asdict(catalog.profile(artist)))
+    return as_json(catalog.profile(artist))
 
 
 @router.get("/similar")
@@ -107,7 +106,7 @@ def standings(
 ) -> Response:
     """The peers, with the artist's standing among them on every metric."""
     found = catalog.peers(artist, metric=metric, within=within, n=n)
-    rows = {"peers": list(map(asdict, found)), "standings": found.standings.records()}
+    rows = {"peers": found.rows, "standings": found.standings.records()}
     return as_json({"metric": found.metric, "group": found.group} | rows)
 
 

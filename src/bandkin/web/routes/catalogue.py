@@ -1,5 +1,6 @@
 """Questions about the catalogue as a whole."""
 
+import sys
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
@@ -46,15 +47,19 @@ def info(catalog: Source) -> Response:
 @router.get("/progress")
 async def running(request: Request) -> Response:
     """The long work that is under way, the latest last."""
-    return as_json([asdict(task) for task in tuple(request.app.state.running)])
+    return as_json(tuple(request.app.state.running))
 
 
 @router.get("/genres")
 def genres(
-    catalog: Source, tag: str | None = None, n: Count = 50, format: Format = "json"
+    catalog: Source,
+    tag: str | None = None,
+    n: Count = 50,
+    all: bool = False,
+    format: Format = "json",
 ) -> Response:
-    """The commonest genres, or those that go with `tag`."""
-    return answer(catalog.genres(tag, n=n), format, "genres")
+    """The commonest genres, or those that go with `tag`. With `all`, not only the first `n`."""
+    return answer(catalog.genres(tag, n=sys.maxsize if all else n), format, "genres")
 
 
 @router.get("/genres/chart")

@@ -28,3 +28,5 @@ export function go(to) {
 }
 
 export const artistAddress = (artist) => address("/artist", { artist });
+
+export const genreAddress = (tag) => address("/genres", { tag });

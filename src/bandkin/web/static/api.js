@@ -3,6 +3,7 @@
 import { address } from "./address.js";
 
 const PATIENCE_MS = 500;
+const EXPLAINED_SECONDS = 3;
 const NOTE_MS = 5000;
 
 /** The server's account of why there is no answer. */
@@ -14,6 +15,7 @@ export class Problem extends Error {
 }
 
 let waiting = 0;
+let since = 0;
 let timer = 0;
 
 async function showProgress() {
@@ -24,8 +26,12 @@ async function showProgress() {
   );
   if (!waiting) return;
   const { label, done, total } = tasks.at(-1) ?? { label: "Working" };
-  const [text, bar] = box.children;
+  const [text, bar, remark] = box.children;
+  const seconds = Math.floor((performance.now() - since) / 1000);
+  const kept = tasks.some((task) => task.label.startsWith("Building"));
   text.textContent = `${label}…`;
+  remark.hidden = seconds < EXPLAINED_SECONDS;
+  remark.textContent = `${seconds} s so far.${kept ? " This is done once, and kept." : ""}`;
   if (total) bar.value = done / total;
   else bar.removeAttribute("value");
   box.hidden = false;
@@ -42,13 +48,14 @@ function showNotes(notes) {
   noteTimer = setTimeout(() => (box.hidden = true), NOTE_MS);
 }
 
-async function call(name, parameters, body) {
-  if (!waiting++) timer = setTimeout(showProgress, PATIENCE_MS);
+async function call(name, parameters, { body, signal, quiet } = {}) {
+  if (!waiting++) [since, timer] = [performance.now(), setTimeout(showProgress, PATIENCE_MS)];
   try {
     const reply = await fetch(address(`/api/${name}`, parameters), {
       method: body === undefined ? "GET" : "POST",
       headers: { "Bandkin-Status": "200" },
       body,
+      signal,
     }).catch(() => {
       throw new Problem({ error: "The server has stopped. Start it again with `bandkin serve`." });
     });
@@ -57,7 +64,7 @@ async function call(name, parameters, body) {
     const saved = reply.headers.has("Content-Disposition");
     const answer = await (saved ? reply.blob() : reply.json());
     if (answer.error) throw new Problem(answer);
-    if (reply.headers.has("Bandkin-Notes"))
+    if (reply.headers.has("Bandkin-Notes") && !quiet)
       showNotes(JSON.parse(reply.headers.get("Bandkin-Notes")));
     return { answer, headers: reply.headers };
   } finally {
@@ -68,8 +75,30 @@ async function call(name, parameters, body) {
   }
 }
 
-/** Ask the API; with a `body`, as a POST. */
-export const ask = async (name, parameters, body) => (await call(name, parameters, body)).answer;
+// The latest question to each route. A browser opens only six connections to a server, so answers
+// that nobody wants any more would hold up everything else during long work.
+const questions = new Map();
+
+/**
+ * Ask the API; with a `body`, as a POST; with `quiet`, without showing its notes.
+ * An earlier question to the same route is dropped, and its promise never settles.
+ */
+export function ask(name, parameters, options) {
+  questions.get(name)?.abort();
+  const { signal } = questions.set(name, new AbortController()).get(name);
+  return new Promise((resolve, reject) =>
+    call(name, parameters, { ...options, signal }).then(
+      ({ answer }) => resolve(answer),
+      (error) => signal.aborted || reject(error),
+    ),
+  );
+}
+
+/** Drop the questions and notes of a page that is being left. */
+export function leave() {
+  questions.forEach((question) => question.abort());
+  document.getElementById("note").hidden = true;
+}
 
 /** Ask for a file, and hand it to the browser to save. */
 export async function save(name, parameters) {

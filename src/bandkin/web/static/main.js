@@ -1,6 +1,7 @@
 // Shows the page that the address names, and follows links without reloading.
 
 import { artistAddress, go } from "./address.js";
+import { leave } from "./api.js";
 import { fill } from "./dom.js";
 import artist from "./pages/artist.js";
 import compare from "./pages/compare.js";
@@ -31,6 +32,8 @@ document.getElementById("search").append(search);
 
 function show() {
   const path = location.pathname;
+  leave();
+  document.title = "bandkin";
   for (const link of document.querySelectorAll("nav a"))
     link.ariaCurrent = [link.pathname, link.dataset.also].includes(path) ? "page" : null;
   fill(view, panel(PAGES[path] ?? home));

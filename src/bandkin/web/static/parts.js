@@ -1,11 +1,16 @@
 // The pieces that pages are made of.
 
-import { artistAddress, remember, setting } from "./address.js";
+import { artistAddress, genreAddress, remember, setting } from "./address.js";
 import { Problem, save } from "./api.js";
 import { fill, h } from "./dom.js";
 
 export const artistLink = (handle, selector = "a") =>
   h(selector, { href: artistAddress(handle) }, handle);
+
+export const genreLink = (tag, selector = "a") => h(selector, { href: genreAddress(tag) }, tag);
+
+/** The style that gives a `.key` the colour that a cluster has in charts. */
+export const clusterColour = (cluster) => `--signal: var(--colour-${(cluster - 1) % 18})`;
 
 export function heading(title, lead) {
   document.title = `${title} · bandkin`;
@@ -121,10 +126,10 @@ export const ranking = (rows) =>
     ),
   );
 
-/** A table that scrolls sideways on a narrow screen. */
-export const table = (label, headers, rows) =>
+/** On a narrow screen it scrolls sideways, unless the `selector` has a layout for that. */
+export const table = (selector, label, headers, rows) =>
   h(
-    ".scrolls",
+    `${selector}.scrolls`,
     { role: "region", tabindex: 0, "aria-label": label },
     h("table", h("thead", h("tr", headers)), h("tbody", rows)),
   );

@@ -41,6 +41,7 @@ class Chart extends HTMLElement {
     await loadPlotly();
     if (!this.isConnected) return;
     await this.draw();
+    if (!this.isConnected) return;
     this.pickOut = label(this.plot);
     this.plot.on("plotly_click", ({ points: [point] }) => this.clicked?.(point));
     addEventListener("themechange", this.draw);

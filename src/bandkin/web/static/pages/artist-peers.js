@@ -9,6 +9,12 @@ const GROUPS = { catalogue: "Everyone", cluster: "Genre cluster", similar: "Simi
 const ONLY_LINKS =
   "This is worked out from links alone. Import a table of followers or listeners to compare audiences.";
 
+const MEANINGS = {
+  cross_platform: "Cross platform is the mean percentile on all audience metrics.",
+  link_prominence:
+    "Link prominence is how much the links lead to an artist, where 1 is the average.",
+};
+
 const signed = (value) => (value == null ? "–" : `${value > 0 ? "+" : ""}${number(value)}`);
 
 function tile({ metric, value, rank, of, percentile, median, verdict }) {
@@ -43,6 +49,9 @@ export function peersCard({ handle, metrics }) {
     standings.sort(
       (one, other) => place(one) - place(other) || one.metric.localeCompare(other.metric),
     );
+    const columns = standings.filter(({ metric }) =>
+      peers.some((peer) => peer.metrics[metric] != null),
+    );
     const grows = peers.some(({ growth }) => growth[chosen] != null);
 
     const header = ({ metric, value }) => {
@@ -70,20 +79,22 @@ export function peersCard({ handle, metrics }) {
         { "aria-current": peer.handle === handle },
         h("td.muted.number", number(peer.rank)),
         h("th", { scope: "row" }, artistLink(peer.handle)),
-        standings.map(({ metric }) => cell(peer, metric)),
+        columns.map(({ metric }) => cell(peer, metric)),
         grows && h("td.number", signed(peer.growth[chosen])),
       );
-    const headers = [h("th.number.narrow", "Rank"), h("th", "Artist"), standings.map(header)];
+    const headers = [h("th.number.narrow", "Rank"), h("th", "Artist"), columns.map(header)];
     const hint = !metrics.length && h("li.small.muted", ONLY_LINKS);
     return h(
       standings.length > 2 ? ".standing" : ".standing.few",
       h("ul.tiles", standings.map(tile), hint),
       h(
         ".stack.tight",
-        table("Peers", [headers, grows && h("th.number", "Growth")], peers.map(row)),
+        table(".peers", "Peers", [headers, grows && h("th.number", "Growth")], peers.map(row)),
         h(
           "p.small.muted",
-          `Ranked by ${chosen.replaceAll("_", " ")} in ${group}. Choose a column to rank by it.`,
+          `Ranked by ${chosen.replaceAll("_", " ")} in ${group}. `,
+          columns.length > 1 && "Choose a column to rank by it. ",
+          columns.map(({ metric }) => Object.hasOwn(MEANINGS, metric) && `${MEANINGS[metric]} `),
         ),
       ),
     );

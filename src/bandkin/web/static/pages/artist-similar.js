@@ -1,8 +1,8 @@
 // The list of similar artists, the controls that steer it, and their neighbourhood.
 
 import { artistAddress, remember, setting, settings } from "../address.js";
-import { ask } from "../api.js";
-import { fill, h, words } from "../dom.js";
+import { Problem, ask } from "../api.js";
+import { fill, h, number, words } from "../dom.js";
 import { card, empty, field, panel, ranking, saveButton, switcher } from "../parts.js";
 
 const ON_THE_MAP = 14;
@@ -13,10 +13,16 @@ const pair = (text) => [
   text.slice(text.lastIndexOf("=") + 1),
 ];
 
+/** Each signal's weight: the one in the address, or else its usual one. */
+function weightsOf(signals) {
+  const moved = settings("weight").weight.map(pair);
+  return { ...signals, ...Object.fromEntries(moved.map(([name, text]) => [name, Number(text)])) };
+}
+
 function sliders(signals, changed) {
-  const weights = { ...signals, ...Object.fromEntries(settings("weight").weight.map(pair)) };
+  const weights = weightsOf(signals);
   return Object.keys(signals).map((signal) => {
-    const shown = h("output.small.muted", `${weights[signal]}×`);
+    const shown = h("output.small.muted", `${number(weights[signal])}×`);
     const input = h("input", {
       type: "range",
       min: 0,
@@ -56,7 +62,9 @@ function tagFilter(genres, changed) {
 
 function sizeFilter(metrics, changed) {
   const [least, most] = ["min", "max"].map((name) => pair(setting(name) ?? "="));
-  const chosen = least[0] || most[0] || metrics.find(({ value }) => value !== null)?.metric;
+  const known = metrics.filter(({ value }) => value !== null);
+  const usual = known.find((reading) => reading.is_audience) ?? known[0];
+  const chosen = least[0] || most[0] || usual?.metric;
   const select = h(
     "select",
     metrics.map(({ metric }) =>
@@ -124,7 +132,12 @@ function listed(rows, signals) {
 export function similarCards({ handle, signals, genres, metrics }) {
   const query = () => ({ artist: handle, ...settings("n", "weight", "tag", "min", "max") });
   const names = Object.keys(signals);
-  let answer = ask("similar", query());
+  async function request() {
+    if (names.length && !Object.values(weightsOf(signals)).some(Boolean))
+      throw new Problem({ error: "Every slider is at 0. Give one of them some weight." });
+    return ask("similar", query());
+  }
+  let answer = request();
   const list = panel(async () => listed(await answer, names));
   const map = panel(async () => {
     const others = (await answer.catch(() => [])).slice(0, ON_THE_MAP).map((row) => row.handle);
@@ -134,7 +147,7 @@ export function similarCards({ handle, signals, genres, metrics }) {
 
   function changed(changes = {}) {
     remember(changes);
-    answer = ask("similar", query());
+    answer = request();
     list.reload();
     map.reload();
   }
@@ -142,7 +155,8 @@ export function similarCards({ handle, signals, genres, metrics }) {
   const drawControls = () =>
     fill(
       controls,
-      h(".stack.tight", sliders(signals, changed)),
+      // A weight only counts against the others.
+      names.length > 1 && h(".stack.tight", sliders(signals, changed)),
       tagFilter(genres, changed),
       metrics.length > 0 && sizeFilter(metrics, changed),
     );

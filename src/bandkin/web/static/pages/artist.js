@@ -3,7 +3,7 @@
 import { address, setting } from "../address.js";
 import { ask } from "../api.js";
 import { h, words } from "../dom.js";
-import { heading, saveButton } from "../parts.js";
+import { genreLink, heading, saveButton } from "../parts.js";
 import { peersCard } from "./artist-peers.js";
 import { similarCards } from "./artist-similar.js";
 import home from "./home.js";
@@ -17,7 +17,7 @@ export default async function artist() {
   title.append(
     h(
       ".row.tight",
-      genres.map((tag) => h("a.chip", { href: address("/genres", { tag }) }, tag)),
+      genres.map((tag) => genreLink(tag, "a.chip")),
     ),
   );
   return [

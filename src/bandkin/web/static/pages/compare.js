@@ -9,6 +9,7 @@ import {
   card,
   empty,
   heading,
+  message,
   panel,
   saveButton,
   table,
@@ -19,7 +20,7 @@ import { searchBox } from "../search.js";
 const pair = () => ({ first: setting("first"), second: setting("second") });
 
 async function chain() {
-  const steps = await ask("path", pair());
+  const steps = await ask("path", pair(), { quiet: true });
   if (!steps.length) return h("p.muted", "No chain of links joins the two.");
   const step = ({ artist, handle, via }) =>
     h("li", via && h("span.via.small.muted", via), artistLink(handle ?? artist, "a.chip"));
@@ -44,7 +45,7 @@ function aspectRow({ aspect, first, second, shared, similarity }) {
     h("th.muted", { scope: "row" }, words(aspect)),
     cell(first),
     cell(second),
-    h("td.prose", shared),
+    h("td.prose.shared", shared),
     h("td", similarity !== null && h(".measure", bar(similarity), similarity.toFixed(2))),
   );
 }
@@ -72,18 +73,20 @@ async function comparison() {
           h(".stack.tight", bar(overall.similarity), h("p.muted", overall.shared)),
         ),
       ),
-      card("The path between them", null, panel(chain)),
+      card(
+        "The path between them",
+        null,
+        panel(chain, (problem) => h("p.muted", message(problem.message))),
+      ),
     ),
     card(
       "Side by side",
       saveButton("CSV", () => ["compare", { ...pair(), format: "csv" }]),
-      h(
+      table(
         ".aspects",
-        table(
-          "Side by side",
-          [h("th", "Aspect"), names, h("th", "In common"), h("th", "Similarity")],
-          aspects.map(aspectRow),
-        ),
+        "Side by side",
+        [h("th", "Aspect"), names, h("th", "In common"), h("th", "Similarity")],
+        aspects.map(aspectRow),
       ),
     ),
   ];

@@ -1,28 +1,30 @@
 // Which genres go together, and the clusters that artists fall into.
 
-import { address, go, setting } from "../address.js";
+import { genreAddress, go, setting } from "../address.js";
 import { ask } from "../api.js";
-import { compact, h } from "../dom.js";
-import { artistLink, bar, card, heading, panel, saveButton, switcher } from "../parts.js";
+import { compact, count, h } from "../dom.js";
+import {
+  artistLink,
+  bar,
+  card,
+  genreLink,
+  heading,
+  panel,
+  saveButton,
+  switcher,
+} from "../parts.js";
 import { chart, loadPlotly } from "../plot.js";
 import { searchBox } from "../search.js";
 import { sceneCard } from "./home.js";
 
 const LISTED = 24;
 
-const genreAddress = (tag) => address("/genres", { tag });
-
 function genreList(rows) {
   const amount = (row) => row.score ?? row.artists / rows[0].artists;
   const item = (row) => {
     const tag = row.similar ?? row.tag;
     const figure = row.score?.toFixed(2) ?? compact(row.artists);
-    return h(
-      "li",
-      h("a", { href: genreAddress(tag) }, tag),
-      bar(amount(row)),
-      h("span.number.muted", figure),
-    );
+    return h("li", genreLink(tag), bar(amount(row)), h("span.number.muted", figure));
   };
   return h("ol.amounts", rows.slice(0, LISTED).map(item));
 }
@@ -42,7 +44,7 @@ async function network(tag) {
     ),
     card(
       tag ? "Closest genres" : "Commonest genres",
-      saveButton("CSV", () => ["genres", { tag, n: 1000, format: "csv" }]),
+      saveButton("CSV", () => ["genres", { tag, all: true, format: "csv" }]),
       rows.length ? genreList(rows) : h("p.muted", "Its artists have no other genre."),
     ),
   );
@@ -59,7 +61,8 @@ async function bestKnown(tag) {
 
 async function clusters(tag) {
   const all = await ask("scenes");
-  const shown = tag ? all.filter(({ genres }) => genres.includes(tag)) : all;
+  const meant = (genre) => genre.toLowerCase() === tag.toLowerCase();
+  const shown = tag ? all.filter(({ genres }) => genres.some(meant)) : all;
   const members = () => ["clusters/artists", { members: true, format: "csv" }];
   return [
     h(
@@ -67,8 +70,8 @@ async function clusters(tag) {
       h(
         "h2",
         tag
-          ? `Clusters with much ${tag}: ${shown.length} of ${all.length}`
-          : `Clusters of artists: ${all.length}`,
+          ? `${shown.length} of ${count(all.length, "scene")} with much ${tag}`
+          : `${count(all.length, "scene")}: the clusters of artists`,
       ),
       saveButton("CSV of all members", members),
     ),
@@ -81,10 +84,10 @@ export default function genres() {
   const body = panel(() => (setting("view") === "clusters" ? clusters : network)(tag));
   let known = null;
   const suggest = async (text) =>
-    (await (known ??= ask("genres", { n: 1000 })))
+    (await (known ??= ask("genres", { all: true })))
       .filter((row) => row.tag.toLowerCase().includes(text.toLowerCase()))
       .slice(0, 8)
-      .map((row) => ({ value: row.tag, detail: `${compact(row.artists)} artists` }));
+      .map((row) => ({ value: row.tag, detail: count(row.artists, "artist") }));
   return [
     h(
       ".row.spread",
@@ -92,7 +95,7 @@ export default function genres() {
       h(
         ".row",
         tag && h("a.more", { href: "/genres" }, "All genres"),
-        switcher("view", "View", { network: "Network", clusters: "Clusters" }, body.reload),
+        switcher("view", "View", { network: "Network", clusters: "Scenes" }, body.reload),
         searchBox({ label: "Find a genre", suggest, picked: (picked) => go(genreAddress(picked)) }),
       ),
     ),

@@ -1,21 +1,19 @@
 // Search, some places to start from, and what the catalogue holds.
 
-import { address, artistAddress, go } from "../address.js";
+import { artistAddress, go } from "../address.js";
 import { ask } from "../api.js";
-import { count, h, number, words } from "../dom.js";
-import { artistLink, bar, card, message, panel } from "../parts.js";
+import { count, h, words } from "../dom.js";
+import { artistLink, bar, card, clusterColour, genreLink, message, panel } from "../parts.js";
 import { searchBox } from "../search.js";
 
-export function sceneCard({ cluster, size, genres, artists }) {
-  const [first, ...others] = genres.map((tag) =>
-    h("a", { href: address("/genres", { tag }) }, tag),
-  );
+export function sceneCard({ cluster, size, name, genres, artists }) {
+  const others = genres.filter((tag) => tag !== name).map((tag) => genreLink(tag));
   return h(
     "li.card.scene.stack.tight",
-    { style: `--signal: var(--colour-${(cluster - 1) % 18})` },
+    { style: clusterColour(cluster) },
     h(
       ".row.spread",
-      h("h3.key", first ?? `Cluster ${cluster}`),
+      h("h3.key", genres.includes(name) ? genreLink(name) : name),
       h("span.small.muted", count(size, "artist")),
     ),
     h("p.small.muted.listing", others),
@@ -36,9 +34,8 @@ const coverage = ({ signal, artists, share, advice }) =>
   );
 
 export default async function home() {
-  document.title = "bandkin";
   const info = await ask("info");
-  const sizes = `${count(info.artists, "artist")}${info.tracks ? ` and ${number(info.tracks)} tracks` : ""}`;
+  const sizes = `${count(info.artists, "artist")}${info.tracks ? ` and ${count(info.tracks, "track")}` : ""}`;
   return [
     h(
       "header.hero.stack",
@@ -56,7 +53,7 @@ export default async function home() {
     h(
       ".row.spread",
       h("h2", "Start from a scene"),
-      h("a.more", { href: "/genres?view=clusters" }, "All clusters"),
+      h("a.more", { href: "/genres?view=clusters" }, "All scenes"),
     ),
     panel(async () => h("ul.cards", (await ask("scenes")).slice(0, 6).map(sceneCard))),
     card("What the catalogue knows", null, h("ul.coverage", info.signals.map(coverage))),

@@ -8,7 +8,7 @@ import { card, heading, panel, ranking, trouble } from "../parts.js";
 const candidates = (route, note) =>
   panel(async (body) => {
     if (body === undefined) return null;
-    const rows = await ask(`identify/${route}`, {}, body);
+    const rows = await ask(`identify/${route}`, {}, { body });
     return [ranking(rows.map((row) => ({ handle: row.artist, ...row }))), h("p.small.muted", note)];
   });
 

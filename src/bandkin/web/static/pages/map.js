@@ -1,6 +1,6 @@
 // The whole catalogue as a map.
 
-import { namedPoints } from "/charts/labels.js";
+import { placeOf } from "/charts/labels.js";
 import { artistAddress, go, remember, setting, settings } from "../address.js";
 import { ask } from "../api.js";
 import { fill, h, words } from "../dom.js";
@@ -11,6 +11,8 @@ import { searchBox } from "../search.js";
 const USUAL_POINTS = 20000;
 // Finding an artist zooms in until about this many are in view.
 const IN_VIEW = 60;
+// The signals that can place points other than artists.
+const PLACING = { tracks: ["features", "sound"], segments: ["sound"] };
 
 /** Show the part of a flat map that is `scale` times as wide as now, around `centre`. */
 function zoom(plot, scale, centre) {
@@ -71,6 +73,31 @@ function steerable(drawing) {
   return [h(".steerable", frame, drawing), h(".zoom.row.tight", buttons)];
 }
 
+/** The switches for what the points are, and for the signals that can place those. */
+function subjectSwitches(info, changed) {
+  const known = info.signals.filter(({ artists }) => artists).map(({ signal }) => signal);
+  const placing = (of) => known.filter((signal) => PLACING[of]?.includes(signal) ?? true);
+  const named = (names) => Object.fromEntries(names.map((name) => [name, words(name)]));
+  const signals = h("div");
+  const offerSignals = () => {
+    const usable = placing(setting("of"));
+    const options = { "": setting("of") in PLACING ? "Auto" : "All signals", ...named(usable) };
+    if (!usable.includes(setting("signal"))) remember({ signal: null });
+    fill(signals, switcher("signal", "Signal", options, changed));
+    signals.hidden = usable.length < 2;
+  };
+  offerSignals();
+  const others = info.tracks ? Object.keys(PLACING).filter((of) => placing(of).length) : [];
+  const subjectChanged = () => {
+    offerSignals();
+    changed();
+  };
+  return [
+    others.length > 0 && switcher("of", "Points", named(["artists", ...others]), subjectChanged),
+    signals,
+  ];
+}
+
 export default async function map() {
   const [info] = await Promise.all([ask("info"), loadPlotly()]);
   const query = () => ({
@@ -79,63 +106,60 @@ export default async function map() {
   });
   const status = h("p.small.muted", { role: "status" });
   let drawing = null;
+  let total = 0;
 
   async function find(handle) {
     remember({ find: handle });
-    if (!drawing?.pickOut) return;
+    if (!drawing?.isConnected) return;
     const { plot } = drawing;
-    const points = namedPoints(plot);
-    const point = [...points, ...plot.layout.meta.captions].find(({ text }) => text === handle);
+    const point = placeOf(plot, handle);
     drawing.pickOut(point);
     fill(status, point ? "Showing " : "Not on this map: ", artistLink(handle, "a.more"));
     if (!point || plot.layout.scene) return;
     await showAll(plot);
-    if (points.length > IN_VIEW) await zoom(plot, Math.sqrt(IN_VIEW / points.length), point.at);
+    const points = Math.min(total, query().n);
+    // Tracks and segments have no names to make room for.
+    if (points > IN_VIEW && !(setting("of") in PLACING))
+      await zoom(plot, Math.sqrt(IN_VIEW / points), point.at);
   }
 
+  const changed = () => body.reload();
+  const most = switcher(
+    "n",
+    "Most points",
+    { [USUAL_POINTS]: "20,000", 100000: "100,000" },
+    changed,
+  );
+  most.hidden = true;
+  const tools = h(
+    ".row",
+    subjectSwitches(info, changed),
+    switcher("method", "Method", { tsne: "t-SNE", umap: "UMAP", pca: "PCA" }, changed),
+    switcher("dimensions", "Dimensions", { 2: "2D", 3: "3D" }, changed),
+    most,
+    saveButton("CSV", () => ["map", { ...query(), format: "csv" }]),
+  );
+
   const body = panel(async () => {
-    const {
-      title,
-      figures: [first, ...rest],
-    } = await ask("map/chart", query());
+    const answer = await ask("map/chart", query());
+    const [first, ...rest] = answer.figures;
+    total = answer.total;
+    most.hidden = total <= USUAL_POINTS;
     const drawn = (shown) => {
       drawing = shown;
       if (setting("find")) find(setting("find"));
     };
     const clicked = ({ customdata }) => customdata && go(artistAddress(customdata));
-    const shown = chart(first, title, { clicked, drawn });
+    const shown = chart(first, answer.title, { clicked, drawn });
     const [picture, buttons] = first.layout.scene ? [shown] : steerable(shown);
     fill(status, "Scroll to zoom, drag to move, click a dot to open its artist.");
-    return [
-      h(".card.stack.tight", h(".row.spread", h("h2", title), h(".row", status, buttons)), picture),
-      rest.map((figure) => chartCard(figure, 480)),
-    ];
+    const top = h(".row.spread", h("h2", answer.title), h(".row", status, buttons));
+    return [h(".card.stack.tight", top, picture), rest.map((figure) => chartCard(figure))];
   });
 
-  const known = info.signals.filter(({ artists }) => artists).map(({ signal }) => signal);
-  const signals = Object.fromEntries([
-    ["", "All signals"],
-    ...known.map((name) => [name, words(name)]),
-  ]);
-  const subjects = {
-    artists: "Artists",
-    ...(info.tracks &&
-      (known.includes("features") || known.includes("sound")) && { tracks: "Tracks" }),
-    ...(known.includes("sound") && { segments: "Segments" }),
-  };
-  const large = Math.max(info.artists, info.tracks) > USUAL_POINTS || "segments" in subjects;
   return [
     h(".row.spread", heading("Map"), searchBox({ label: "Find on the map", picked: find })),
-    h(
-      ".row",
-      known.length > 1 && switcher("signal", "Signal", signals, body.reload),
-      switcher("method", "Method", { tsne: "t-SNE", umap: "UMAP", pca: "PCA" }, body.reload),
-      switcher("dimensions", "Dimensions", { 2: "2D", 3: "3D" }, body.reload),
-      Object.keys(subjects).length > 1 && switcher("of", "Points", subjects, body.reload),
-      large &&
-        switcher("n", "Most points", { [USUAL_POINTS]: "20,000", 100000: "100,000" }, body.reload),
-      saveButton("CSV", () => ["map", { ...query(), format: "csv" }]),
-    ),
+    tools,
     body,
   ];
 }

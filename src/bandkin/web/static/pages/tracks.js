@@ -2,8 +2,8 @@
 
 import { remember, setting, settings } from "../address.js";
 import { ask } from "../api.js";
-import { h, number } from "../dom.js";
-import { card, heading, panel, saveButton, switcher, table } from "../parts.js";
+import { count, h } from "../dom.js";
+import { card, clusterColour, heading, panel, saveButton, switcher, table } from "../parts.js";
 import { chartCard, loadPlotly } from "../plot.js";
 
 const PLAYLIST_TRACKS = 50;
@@ -20,10 +20,10 @@ function clusterTable(rows, formats) {
   const row = ({ cluster, size, label, deciding, examples }) =>
     h(
       "tr",
-      { style: `--signal: var(--colour-${(cluster - 1) % 18})` },
+      { style: clusterColour(cluster) },
       h("td", h("span.key", cluster)),
       h("th", { scope: "row" }, label, h("p.small.muted", deciding)),
-      h("td.number", number(size)),
+      h("td.number", count(size, "track")),
       h("td.small.muted.prose", examples),
       h(
         "td",
@@ -36,17 +36,18 @@ function clusterTable(rows, formats) {
   const headers = [
     h("th", "No."),
     h("th", "Cluster"),
-    h("th.number", "Tracks"),
+    h("th.number", "Size"),
     h("th", "Most typical"),
     h("th", "Playlist"),
   ];
-  return table("Clusters of tracks", headers, rows.map(row));
+  return table(".groups", "Clusters of tracks", headers, rows.map(row));
 }
 
 export default async function tracks() {
   const { signals } = await ask("info");
   const has = (name) => signals.some(({ signal, artists }) => signal === name && artists);
-  const tools = h(".row", { hidden: !setting("k") });
+  // Without tracks there is nothing to set, but a setting that fails must stay within reach.
+  const tools = h(".row", { hidden: !location.search });
   const body = panel(async () => {
     const { title, rows, figures } = await ask("clusters/tracks/chart", query());
     await loadPlotly();
