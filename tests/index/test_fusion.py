@@ -146,3 +146,12 @@ def test_pairs_listed_once_may_be_in_either_order(tmp_path, write):
         catalog.import_(write("source,target\n" + "\n".join(map(",".join, rows))))
         lists.append(list(catalog.similar(all=True)))
     assert lists[0] == lists[1]
+
+
+def test_a_neighbour_that_nothing_speaks_for_is_not_called_alike(catalog, write):
+    rows = [f"Loud {at},0.9{at},0.9{at},120" for at in range(5)] + ["Quiet,0.1,0.1,120.1"]
+    catalog.import_(write("artist,energy,valence,tempo\n" + "\n".join([*rows, "Fast,0.9,0.9,190"])))
+    because = {row.similar: row.because for row in catalog.similar("Loud 0")}
+    assert because["Loud 1"].startswith("close in ")
+    assert because["Quiet"] == "less alike than most, though close in tempo"
+    assert catalog.compare("Loud 0", "Quiet").because == because["Quiet"]

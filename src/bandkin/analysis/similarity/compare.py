@@ -11,7 +11,7 @@ from bandkin.errors import InputError
 from bandkin.index.fusion import fitted
 from bandkin.index.fusion.blend import Blend
 from bandkin.index.fusion.products import Targets
-from bandkin.index.fusion.ranking import signal_shares
+from bandkin.index.fusion.ranking import are_faint, signal_shares
 from bandkin.index.fusion.reasons import phrases, reasons
 from bandkin.index.fusion.scoring import Pool
 from bandkin.index.fusion.standing import standing
@@ -191,8 +191,9 @@ def compare(blend: Blend, first: int, second: int) -> Comparison:
     shares = {signal: np.zeros(1) for signal in blend.weights}
     because = "nothing in common"
     if scores.item():
-        shares |= signal_shares(blend, {part: values[0] for part, values in parts.items()})
-        [because] = reasons(index, pair[:1], pair[1:], shares)
+        parts = {part: values[0] for part, values in parts.items()}
+        shares |= signal_shares(blend, parts)
+        [because] = reasons(index, pair[:1], pair[1:], shares, are_faint(parts))
     elif lacking := [name for name, at in zip(names, pair, strict=True) if not blend.covered[at]]:
         because = "no evidence for " + " or ".join(lacking)
     return Comparison(

@@ -27,11 +27,14 @@ class Neighbours:
     scores: Array
     # For each signal in use, its share of the evidence for each neighbour.
     shares: dict[str, Array]
+    # Whether a neighbour is listed only for want of better ones.
+    faint: Array
 
     @classmethod
     def empty(cls, blend: Blend, queries: int, n: int) -> "Neighbours":
         shares = {signal: np.zeros((queries, n), np.float32) for signal in blend.weights}
-        return cls(np.full((queries, n), -1), np.zeros((queries, n), np.float32), shares)
+        scores = np.zeros((queries, n), np.float32)
+        return cls(np.full((queries, n), -1), scores, shares, np.zeros((queries, n), bool))
 
 
 def best_columns(scores: Array, n: int) -> Array:
@@ -64,6 +67,12 @@ def signal_shares(blend: Blend, parts: ByPart) -> dict[str, Array]:
     return {signal: total / whole for signal, total in totals.items()}
 
 
+def are_faint(parts: ByPart) -> Array:
+    """Whether every view that has a pair finds the two less alike than is usual for them."""
+    scores = np.array(list(parts.values()))
+    return (scores <= 0).all(axis=0) & (scores < 0).any(axis=0)
+
+
 def _record(found: Neighbours, rows: Array, pool: Pool, scores: Array, parts: ByPart) -> None:
     """Put the best of a block of scores into the given rows of `found`."""
     columns = best_columns(scores, found.artists.shape[1])
@@ -73,6 +82,7 @@ def _record(found: Neighbours, rows: Array, pool: Pool, scores: Array, parts: By
     found.artists[rows, :width] = np.where(best > 0, pool.candidates[columns], -1)
     chosen = {part: np.take_along_axis(values, columns, axis=1) for part, values in parts.items()}
     shares = {"links": 1.0} if pool.blend.method else signal_shares(pool.blend, chosen)
+    found.faint[rows, :width] = are_faint(chosen)
     for signal, share in shares.items():
         found.shares[signal][rows, :width] = share * (best > 0)
 

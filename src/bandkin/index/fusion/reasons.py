@@ -13,6 +13,7 @@ from bandkin.signals.registry import SIGNALS
 _LEAST_SHARE = 0.08
 _PAIRS_AT_ONCE = 10_000
 
+_FAINT = "less alike than most"
 _INDIRECT = {
     "tags": "alike only by way of related tags",
     "links": "alike only by way of the network of links",
@@ -33,7 +34,9 @@ def phrases(index: Index, signal: str, firsts: Array, seconds: Array) -> list[st
     return found.tolist()
 
 
-def reasons(index: Index, firsts: Array, seconds: Array, shares: Mapping[str, Array]) -> list[str]:
+def reasons(
+    index: Index, firsts: Array, seconds: Array, shares: Mapping[str, Array], faint: Array
+) -> list[str]:
     """A reason for each pair, from the signals that had a share in its score."""
     said = np.full((len(firsts), len(shares)), "", object)
     for column, (signal, share) in enumerate(shares.items()):
@@ -41,7 +44,8 @@ def reasons(index: Index, firsts: Array, seconds: Array, shares: Mapping[str, Ar
         said[pairs, column] = phrases(index, signal, firsts[pairs], seconds[pairs])
     indirect = [_INDIRECT.get(signal, f"only loosely alike in {signal}") for signal in shares]
     leaders = np.argmax(list(shares.values()), axis=0).tolist()
+    texts = ("; ".join(filter(None, row)) for row in said.tolist())
     return [
-        "; ".join(filter(None, row)) or indirect[leader]
-        for row, leader in zip(said.tolist(), leaders, strict=True)
+        _FAINT + f", though {text}" * bool(text) if is_faint else text or indirect[leader]
+        for text, leader, is_faint in zip(texts, leaders, faint.tolist(), strict=True)
     ]
