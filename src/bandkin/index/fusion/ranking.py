@@ -70,7 +70,7 @@ def signal_shares(blend: Blend, parts: ByPart) -> dict[str, Array]:
 def are_faint(parts: ByPart) -> Array:
     """Whether every view that has a pair finds the two less alike than is usual for them."""
     scores = np.array(list(parts.values()))
-    return (scores <= 0).all(axis=0) & (scores < 0).any(axis=0)
+    return np.asarray((scores <= 0).all(axis=0) & (scores < 0).any(axis=0))
 
 
 def _record(found: Neighbours, rows: Array, pool: Pool, scores: Array, parts: ByPart) -> None:
