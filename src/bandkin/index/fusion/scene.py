@@ -97,8 +97,8 @@ def _smooth(places: Array, view: View, links: Any, tagged: Array) -> None:
         places[view.members] = unit_rows(places[view.members] + step[:, None] * (links @ places))
 
 
-def embed(views: Sequence[View], count: int) -> Fitted:
-    """One dense view from sparse ones over `count` artists; none if they share nothing."""
+def _joined(views: Sequence[View], count: int) -> tuple[Any, Array]:
+    """Everyone's rows side by side in the columns that are shared, and their lengths in all."""
     from scipy.sparse import hstack, vstack
 
     blocks = [of_everyone(view, count) for view in views]
@@ -108,27 +108,38 @@ def embed(views: Sequence[View], count: int) -> Fitted:
     # Evened out, so that the commonest tags do not claim all the dimensions.
     joined.data /= np.sqrt(np.sqrt((joined * joined).sum(axis=0)) + 0.3)[joined.indices]
     lengths = np.sqrt((joined * joined).sum(axis=1))[:count]
-    joined = joined[:, np.bincount(joined.indices, minlength=joined.shape[1]) > 1]
+    return joined[:, np.bincount(joined.indices, minlength=joined.shape[1]) > 1], lengths
+
+
+def _places(views: Sequence[View], count: int) -> Array:
+    """A unit row for each artist, before smoothing; zeros for one outside the embedding."""
+    joined, lengths = _joined(views, count)
     if not joined.nnz:
-        return Fitted([])
+        return np.zeros((count, 1), np.float32)
     placed = int(np.count_nonzero(lengths))
     fade = min(_LONGEST_FADE, max(_SHORTEST_FADE, _FADE_PER_ROOT * math.isqrt(placed)))
     dimensions = max(_FEWEST_DIMENSIONS, min(int(_KEPT_SHARE * fade), _CELLS // placed))
-    places = joined @ _principal_axes(joined, dimensions)
+    places: Array = joined @ _principal_axes(joined, dimensions)
     emphasis = np.einsum("ij,ij->j", places, places) ** (_EMPHASIS / 2)
     places = places[:count]
     places[np.sqrt(np.einsum("ij,ij->i", places, places)) < _LEAST_KEPT * lengths] = 0
     if not any(view.connects for view in views):
         places *= emphasis
     places *= 1 - np.arange(places.shape[1], dtype=np.float32) / fade
-    unit_rows(places)
+    return unit_rows(places)
+
+
+def embed(views: Sequence[View], count: int) -> Fitted:
+    """One dense view from sparse ones over `count` artists; none if they share nothing."""
+    places = _places(views, count)
     counts, tagged = np.zeros(count, np.float32), np.zeros(count, bool)
-    for view, rows in zip(views, blocks, strict=True):
-        counts[view.members] += np.diff(rows.indptr)[view.members] - view.connects
+    for view in views:
+        assert view.sparse is not None
+        counts[view.members] += view.sparse.lengths() - view.connects
         tagged[view.members] |= not view.connects
-    for view, rows in zip(views, blocks, strict=True):
+    for view in views:
         if view.connects:
-            _smooth(places, view, rows, tagged)
+            _smooth(places, view, of_everyone(view, count), tagged)
     members = np.flatnonzero(places.any(axis=1))
     if not len(members):
         return Fitted([])
