@@ -283,6 +283,14 @@ def test_other_options_replace_a_misreading(catalog, write, tmp_path, text, wron
     assert everything(catalog) == everything(afresh)
 
 
+@pytest.mark.parametrize("first", [{}, {"artist": "Artist"}])
+def test_another_column_of_artists_adds_to_the_first(catalog, write, first):
+    file = write("Artist,Opener\nAa,Bb\n")
+    catalog.import_(file, columns=first)
+    catalog.import_(file, columns={"artist": "Opener"})
+    assert column(catalog, "artists", "artist") == ["Aa", "Bb"]
+
+
 def test_other_options_never_cost_the_history_of_a_table(catalog, write):
     file = write("artist,followers\nAa,1\nBb,2\n", "a.csv")
     catalog.import_(file, date="2026-01-01")

@@ -47,7 +47,8 @@ def _read_table(path: Path, options: ReadOptions, context: ReadContext) -> Itera
     for delivery in tables.read(path, options, context):
         with path.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256")
-        delivery.content = digest.hexdigest()
+        # Other columns may hold other artists, such as support acts, and correct nothing.
+        delivery.content = digest.hexdigest() + repr(sorted(options.columns.values()))
         digest.update(repr(options).encode())
         delivery.digest = digest.hexdigest()
         if options.sheet:

@@ -141,7 +141,7 @@ class Delivery:
     terms: str = ""
     # Of a file's content and the options, so that importing it again can be passed over.
     digest: str | None = None
-    # Of the content alone, so that reading it with other options can replace a misreading.
+    # Stands for what is read, but not how, so that other options can replace a misreading.
     content: str | None = None
     # Sentences for the summary: how the input was read, and what it lacks.
     understood: list[str] = field(default_factory=list)
