@@ -59,4 +59,4 @@ class MapsMethods(CatalogBase):
             raise InputError(f"Name from 1 to {MOST_NAMES} artists, or use `map` for more.")
         index = self._index()
         numbers = dict.fromkeys(lookup.find(index, artist) for artist in artists)
-        return Table(Spot, neighbourhood(index, list(numbers), signals))
+        return Table(Spot, neighbourhood(index, list(numbers), each(signals)))

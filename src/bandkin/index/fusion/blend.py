@@ -21,7 +21,7 @@ _HEAVIEST = 1000.0
 
 
 def _checked(names: Iterable[str]) -> list[str]:
-    names = [names] if isinstance(names, str) else list(names)
+    names = list(names)
     for name in names:
         if name not in SIGNALS:
             raise InputError(f'There is no signal "{name}". Choose from: {", ".join(SIGNALS)}.')
