@@ -17,7 +17,7 @@ from bandkin.analysis.genre_rows import (
     weighted,
 )
 from bandkin.analysis.kmeans import KMeans
-from bandkin.arrays import Array, Texts
+from bandkin.arrays import Array
 from bandkin.signals.contract import View
 from bandkin.signals.known_genres import with_known_genres
 from bandkin.signals.rows import row_numbers, unit_rows
@@ -166,7 +166,7 @@ def _word_matrix(names: list[str], genres: Any, recipe: Recipe) -> Any:
     """Genres x words. Beyond the plain method, a genre also has those of the genres around it."""
     if recipe.plain:
         return term_matrix(names, "words")[0]
-    genres, labels = with_known_genres(genres, Texts.of(names))
+    genres, labels = with_known_genres(genres, names)
     own = term_matrix(labels, "words", last_word_weight=_LAST_WORD_WEIGHT)[0]
     return largest_entries((own + companion_genres(genres) @ own)[: len(names)], _WORDS_PER_GENRE)
 

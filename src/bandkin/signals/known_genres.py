@@ -4,13 +4,14 @@ A short list, or one with a genre per artist, cannot show that shoegaze is near 
 starter's artists join every catalogue as nameless rows of genres, from which that is learnt.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from bandkin.arrays import Array, Sparse, Texts
 from bandkin.names.genres import genre_key
-from bandkin.signals.rows import unit_rows
+from bandkin.signals.rows import row_numbers, unit_rows
 
 # How much a starter artist's row takes from the mean of those it is linked to.
 _LINKED_SHARE = 0.7
@@ -18,25 +19,29 @@ _LINKED_SHARE = 0.7
 _LEAST_KINSHIP = 0.05
 
 
-def with_known_genres(genres: Any, labels: Texts) -> tuple[Any, Texts]:
+def _ones(cells: list[tuple[int, int]], shape: tuple[int, int]) -> Any:
+    from scipy.sparse import csr_array
+
+    return csr_array((np.ones(len(cells)), tuple(np.array(cells).T)), shape)
+
+
+def with_known_genres(genres: Any, labels: Iterable[str]) -> tuple[Any, Texts]:
     """Artists x genres with the starter's rows below, and its other genres in further columns."""
     from scipy.sparse import csr_array, vstack
 
     from bandkin.sources import starter
 
-    names = list(labels)
-    column_of = {genre_key(name): column for column, name in enumerate(names)}
-    for name in sorted(starter.genre_names()):
-        if column_of.setdefault(genre_key(name), len(names)) == len(names):
+    names, lists = list(labels), starter.genre_lists()
+    column_of_key = {genre_key(name): column for column, name in enumerate(names)}
+    column_of = {}
+    for name in sorted(set().union(*lists)):
+        column_of[name] = column_of_key.setdefault(genre_key(name), len(names))
+        if column_of[name] == len(names):
             names.append(name)
-    column_by_name = {name: column_of[genre_key(name)] for name in starter.genre_names()}
 
-    def ones(cells: list[tuple[int, int]], width: int) -> Any:
-        return csr_array((np.ones(len(cells)), tuple(np.array(cells).T)), (len(lists), width))
-
-    lists = starter.genre_lists()
-    cells = [(row, column_by_name[name]) for row, its in enumerate(lists) for name in its]
-    known, links = ones(cells, len(names)), ones(starter.linked_rows(), len(lists))
+    cells = [(row, column_of[name]) for row, its in enumerate(lists) for name in its]
+    known = _ones(cells, (len(lists), len(names)))
+    links = _ones(starter.linked_rows(), (len(lists), len(lists)))
     links += links.T
     known += (links @ known).multiply(_LINKED_SHARE / np.maximum(links.sum(axis=1), 1)[:, None])
     own = csr_array((genres.data, genres.indices, genres.indptr), (genres.shape[0], len(names)))
@@ -61,4 +66,4 @@ def closest_genres(kin: Sparse, ours: Array, theirs: Array) -> tuple[int, int] |
     if not rows.data.any():
         return None
     entry = rows.data.argmax()
-    return int(ours[rows.indptr.searchsorted(entry, side="right") - 1]), int(rows.indices[entry])
+    return int(ours[row_numbers(rows)[entry]]), int(rows.indices[entry])

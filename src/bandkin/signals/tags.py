@@ -140,6 +140,7 @@ def _all_tags(facts: Facts) -> dict[str, tuple[Any, Texts]]:
         if several < _FEW_ARTISTS:
             found.setdefault(GENRE_WORDS, _genre_words(*found["genre"]))
     order = sorted(found, key=lambda kind: (kind != "genre", kind == "mention", kind))
+    # Only the entries of the catalogue's own rows count, not those of the examples.
     return {kind: found[kind] for kind in order if found[kind][0].indptr[len(facts.artists)]}
 
 

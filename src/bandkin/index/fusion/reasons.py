@@ -44,8 +44,11 @@ def reasons(
         said[pairs, column] = phrases(index, signal, firsts[pairs], seconds[pairs])
     indirect = [_INDIRECT.get(signal, f"only loosely alike in {signal}") for signal in shares]
     leaders = np.argmax(list(shares.values()), axis=0).tolist()
-    texts = ("; ".join(filter(None, row)) for row in said.tolist())
-    return [
-        _FAINT + f", though {text}" * bool(text) if is_faint else text or indirect[leader]
-        for text, leader, is_faint in zip(texts, leaders, faint.tolist(), strict=True)
-    ]
+
+    def reason(row: list[str], leader: int, is_faint: bool) -> str:
+        text = "; ".join(filter(None, row))
+        if is_faint:
+            return f"{_FAINT}, though {text}" if text else _FAINT
+        return text or indirect[leader]
+
+    return list(map(reason, said.tolist(), leaders, faint.tolist()))
