@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bandkin.names.songs import song_key, title_key, track_uri
+from bandkin.names.songs import is_remix, song_key, title_key, track_uri
 
 
 @pytest.mark.parametrize(
@@ -64,3 +64,22 @@ def test_track_addresses():
     assert track_uri(f"https://open.spotify.com/intl-de/track/{'a1' * 11}?si=x") == uri
     assert track_uri("a1" * 11) == track_uri(uri) == uri
     assert track_uri("spotify:artist:" + "a1" * 11) is None
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [
+        ("Heroes - Other Remix", True),
+        ("Heroes (feat. Somebody Remix)", True),
+        ("Heroes (feat. Somebody) - Club Mix", True),
+        ("Heroes [Other RMX]", True),
+        ("Heroes - 2011 Mix", False),
+        ("Heroes - Stereo Mix", False),
+        ("Heroes (Original Mix)", False),
+        ("Heroes (feat. Little Mix)", False),
+        ("Heroes - Mixtape Version", False),
+        ("In the Mix", False),
+    ],
+)
+def test_remixes_are_told_from_an_artists_own_mixes(title, expected):
+    assert is_remix(title) is expected

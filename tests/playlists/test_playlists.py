@@ -46,6 +46,27 @@ def test_a_title_means_its_far_best_known_song_and_needs_no_dash(catalog, write,
             catalog.playlist(typed)
 
 
+def test_a_remaster_counts_as_its_song_when_a_cover_has_the_plain_title(catalog, write):
+    songs = (
+        "Band,Sun - Remastered 2009,80;Band,Sun (Live),20;Cover,Sun,30;Band,Sun - DJ Remix,95;"
+        "Rapper,Juice - 2005 Remaster,76;Rapper,Juice,0;Singer,Juice,81;"
+        "Band,Rain - Mono,80;Band,Rain,40;Cover,Rain,45"
+    )
+    rows = [f"{song},0.{at}\n" for at, song in enumerate(songs.split(";"), 1)]
+    catalog.import_(write("artist,title,popularity,energy\n" + "".join(rows)))
+    for typed, meant in {
+        "Sun": "Band - Sun - Remastered 2009",
+        "Sun (Live)": "Band - Sun (Live)",
+        "Sun - DJ Remix": "Band - Sun - DJ Remix",
+        "Rain": "Band - Rain",
+    }.items():
+        assert catalog.playlist(typed).title == f"Like {meant}"
+    with pytest.raises(BandkinError, match=r"2 songs are called.*\n  Singer - Juice\n  Rapper - "):
+        catalog.playlist("Juice")
+    left = catalog.playlist("Singer - Juice", exclude=["Sun", "Rain"], per_artist=9)
+    assert {entry.artist for entry in left} == {"Rapper"}
+
+
 def test_the_cap_counts_guests(catalog, write):
     rows = "A,Seed,0.1\nB feat. C,One,0.2\nC,Two,0.3\nC feat. B,One (Remix),0.4\nD,Three,0.5\n"
     catalog.import_(write("artist,title,energy\n" + rows))

@@ -31,6 +31,11 @@ _BRACKETED = re.compile(r"[(\[【][^()\[\]【】]*[)\]】]")
 _DASH = re.compile(r" [-–—] ")
 _GUESTS = re.compile(r" (?:feat\.?|ft\.|featuring) .*")
 _MAY_BE_VERSION = re.compile(r"[(\[【–—]| - | f(?:ea)?t")
+_MIX = re.compile(r"remix|[ -](?:re-)?mix\b|\brmx\b")
+# An artist's own mixes, and guests such as Little Mix.
+_NO_REMIX = re.compile(
+    r"(?:original|radio|single|album|stereo|mono|\d{4}|(?:feat|ft|with)\b[^()\[\]-]*) mix"
+)
 
 
 class _Letters(dict[int, int | None]):
@@ -82,6 +87,15 @@ def song_key(title: str) -> str:
             break
         song += suffix
     return _key(_GUESTS.sub("", song)) or _key(folded)
+
+
+def names_a_version(title: str) -> bool:
+    return title_key(title) != song_key(title)
+
+
+def is_remix(title: str) -> bool:
+    """So is a "Club Mix", but not a "2011 Mix" or a song called "Mix Tape"."""
+    return bool(_MIX.search(_NO_REMIX.sub("", _folded(title)))) and names_a_version(title)
 
 
 def track_uri(text: str) -> str | None:

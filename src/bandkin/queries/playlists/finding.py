@@ -20,7 +20,7 @@ from bandkin.index.snapshot import Index, kept
 from bandkin.names.credits import split_credit
 from bandkin.names.fame import Fame, audience_of, far_better_known
 from bandkin.names.identity import tidy, words_key
-from bandkin.names.songs import song_key, title_key, track_uri
+from bandkin.names.songs import is_remix, names_a_version, song_key, title_key, track_uri
 from bandkin.options import Option
 from bandkin.queries.options import Count
 from bandkin.queries.workspace import Workspace
@@ -118,14 +118,15 @@ def _addressed(index: Index, text: str) -> list[int]:
 def matching_tracks(index: Index, text: str) -> list[int]:
     """The tracks that a title, "Artist - Title", a Spotify address or a file's path names.
 
-    Other versions of the song count only if none has exactly that title.
+    A plain title names every version, as the famous one is often "Remastered".
     """
     if found := _addressed(index, text):
         return found
     titles = index.facts.tracks.titles
     for title, credit in _readings(tidy(text)):
         if found := versions(index, title, credit):
-            return [at for at in found if title_key(titles[at]) == title_key(title)] or found
+            exact = [at for at in found if title_key(titles[at]) == title_key(title)]
+            return exact if exact and names_a_version(title) else found
     return []
 
 
@@ -159,12 +160,8 @@ def _not_found(facts: Facts, text: str) -> InputError:
     return InputError(f'There is no track "{text}" in the catalogue. {remedy}')
 
 
-def find_track(index: Index, text: str) -> list[int]:
-    """The recordings of the one song that `text` means, best known first."""
-    facts = index.facts
-    found = matching_tracks(index, text) or _run_together(index, text)
-    if not found:
-        raise _not_found(facts, text)
+def _of_one_artist(facts: Facts, text: str, found: list[int]) -> list[int]:
+    """Of the tracks that `text` names, those of the artist who is meant, best known first."""
     popularity = np.nan_to_num(facts.tracks.popularity[found], nan=-1)
     found = [found[at] for at in np.argsort(-popularity, kind="stable")]
     artists = [set(credited(facts, track)) for track in found]
@@ -173,12 +170,24 @@ def find_track(index: Index, text: str) -> list[int]:
     others = [track for track, own in zip(found, artists, strict=True) if not own & artists[0]]
     figures = facts.tracks.popularity[[found[0], *others]].tolist()
     if far_better_known([Fame(audience_of({"popularity": each})) for each in figures]) != 0:
-        choices = list(dict.fromkeys(label(facts, track) for track in found))
+        best: dict[frozenset[int], int] = {}
+        for track, own in zip(found, artists, strict=True):
+            best.setdefault(frozenset(own), track)
+        choices = list(dict.fromkeys(label(facts, track) for track in best.values()))
         listing = "".join(f"\n  {choice}" for choice in choices[:_CHOICES])
         raise InputError(f'{len(choices)} songs are called "{text}". Give one such as:{listing}')
     if others:
         progress.note(f'Taking "{text}" as the far better known "{label(facts, found[0])}".')
     return [track for track in found if track not in others]
+
+
+def find_track(index: Index, text: str) -> list[int]:
+    """The recordings of the one song that `text` means, plain ones first and remixes last."""
+    found = matching_tracks(index, text) or _run_together(index, text)
+    if not found:
+        raise _not_found(index.facts, text)
+    found, titles = _of_one_artist(index.facts, text, found), index.facts.tracks.titles
+    return sorted(found, key=lambda at: (is_remix(titles[at]), names_a_version(titles[at])))
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from bandkin.arrays import Array, Texts
 from bandkin.fusion.blend import blend_of
 from bandkin.fusion.scoring import Pool
 from bandkin.index.snapshot import Index
+from bandkin.names.songs import is_remix
 from bandkin.queries.clusters.track_space import TrackSpace
 from bandkin.queries.playlists.styles import guessed_styles, spellings
 from bandkin.signals.prominence import percentiles
@@ -30,7 +31,7 @@ _STYLE, _UNPLACED = 4.0, 0.6
 # Hits go with hits and rarities with rarities: the loss from the least known to the best.
 _POPULARITY_GAP = 1.4
 # A remix is in its remixer's style, so remixes go with remixes.
-_REMIX, _REMIXED = 0.6, re.compile(rb"(?i)remix|(?<!original) mix")
+_REMIX = 0.6
 # Distances are scaled to this many features, whatever their number.
 _FEATURES = 9
 # Among fewer tracks, ranks would blow up small differences.
@@ -119,9 +120,11 @@ def _evened(rows: Array) -> Array:
 
 
 def _are_remixes(titles: Texts) -> Array:
-    found = [match.start() for match in _REMIXED.finditer(titles.utf8.tobytes())]
+    """Only the few titles that may be one are read."""
+    found = [match.start() for match in re.finditer(rb"mi?x", titles.utf8.tobytes().lower())]
+    likely = titles.offsets.searchsorted(found, side="right") - 1
     remixes = np.zeros(len(titles), np.float32)
-    remixes[titles.offsets.searchsorted(found, side="right") - 1] = 1
+    remixes[likely] = list(map(is_remix, titles.take(likely)))
     return remixes
 
 
