@@ -22,9 +22,9 @@ from bandkin.signals.prominence import prominence
 
 _FILES = ("artists.csv", "tags.csv.gz", "links.csv.gz", "features.csv")
 _EXPORTS = ("commas", "english", "german", "semicolons")
-_TOP, _FEWEST_KNOWN, _SEEDS, _MIX = 25, 24, 1_000, 20
+_TOP, _FEWEST_KNOWN, _SEEDS, _MIX = 25, 24, 3_000, 20
 # Seeds of the draws. Lower ones were for tuning.
-_HALVINGS = range(10, 20)
+_HALVINGS, _DRAW_OF_SEEDS = range(10, 20), 10
 _REFERENCE_ARTISTS, _LIBRARY_ARTISTS, _LIBRARY_TRACKS = 800_000, 3_000, 100_000
 
 
@@ -136,7 +136,7 @@ def mixes(setup: Setup) -> Iterator[Figure]:
         ("musicians in the reference", behind, tracks[is_known]),
         ("any artist", behind, tracks),
     ):
-        seeds = seeds.sample(round(_SEEDS * setup.scale), random_state=0)
+        seeds = seeds.sample(round(_SEEDS * setup.scale), random_state=_DRAW_OF_SEEDS)
         ours, theirs = (shares(catalog, seeds, method) for method in ("blended", "cluster"))
         for at, what in enumerate(("subgenre", "playlist")):
             yield Figure(
