@@ -130,6 +130,18 @@ def test_members_of_ones_own_bands_come_later(catalog, write):
     assert second.score < 0.6
 
 
+def test_one_who_is_known_for_producing_others_comes_later(catalog, write):
+    acts = "".join(f"{name},ska\n" for name in ("Band", "Desk", "Friend", "A", "B", "C"))
+    links = "".join(f"{name},Desk,producer\n{name},Friend,tour\n" for name in ("Band", *"ABC"))
+    catalog.import_(
+        write(f"artist,genres\n{acts}Other,jazz\n", "acts.csv"),
+        write(f"source,target,kind\n{links}", "links.csv"),
+    )
+    scores = {row.artist: row.score for row in catalog.discover(like=["Band"])}
+    assert list(scores)[-1] == "Desk"
+    assert scores["Desk"] < 0.2 * scores["Friend"]
+
+
 def test_a_doubtful_namesake_of_ones_own_is_no_find(reference, catalog, write):
     mine = Catalog(catalog.folder, reference)
     summary = mine.import_(write("artist,genres\nSka 39,bebop; cool jazz\nSka 1,ska\n"))

@@ -17,7 +17,7 @@ from bandkin.fusion.ranking import best_columns, nearest_each
 from bandkin.fusion.scoring import Pool
 from bandkin.index.snapshot import Index
 from bandkin.queries.discover.leanings import leanings
-from bandkin.signals.prominence import percentiles
+from bandkin.signals.prominence import link_counts, percentiles
 
 # Each voter names at least so many, with a vote of its score / (_RANK_OFFSET + rank).
 _NAMED, _RANK_OFFSET = 200, 20
@@ -37,6 +37,9 @@ _APPEAL_POWER = 3
 _FAMOUS_SHARE = 0.02
 # A member of one of the user's bands is hardly news: these kinds of link, and the share kept.
 _MEMBER_KINDS, _MEMBER_SHARE = ("member", "member_of"), 0.4
+# One who is known for producing others has few records to get. A vote goes by this power of the
+# share of their links that are of other kinds.
+_PRODUCER_KIND, _PRODUCER_POWER = "producer", 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,14 +76,17 @@ def _candidates(blend: Blend, voters: Array, weights: Array, allowed: Array, n: 
     return np.unique(found[found >= 0])
 
 
-def _are_members(index: Index, artists: Array, bands: Array) -> Array:
-    """By the reference's links alone, as merging the user's with them is slow."""
-    links = (index.reference.index if index.reference else index).facts.links.kinds
-    found = np.zeros(len(artists), bool)
-    for kind in filter(None, map(links.get, _MEMBER_KINDS)):
-        known = artists < len(kind)
-        found[known] |= kind.take(artists[known]).holding(bands.tolist())
-    return found
+def _worth_getting(index: Index, artists: Array, bands: Array) -> Array:
+    """A factor for each, by the reference's links alone, as merging the user's in is slow."""
+    facts = (index.reference.index if index.reference else index).facts
+    factors, known = np.ones(len(artists)), np.flatnonzero(artists < len(facts.artists))
+    for kind in filter(None, map(facts.links.kinds.get, _MEMBER_KINDS)):
+        factors[known[kind.take(artists[known]).holding(bands.tolist())]] = _MEMBER_SHARE
+    if producers := facts.links.kinds.get(_PRODUCER_KIND):
+        produced = np.bincount(producers.indices, minlength=len(facts.artists))
+        shares = produced / (link_counts(facts, as_listed=True) + 1)
+        factors[known] *= (1 - shares[artists[known]]) ** _PRODUCER_POWER
+    return factors
 
 
 def ballots(blend: Blend, taste: Array, allowed: Array, *, n: int, lesser_known: bool) -> Ballots:
@@ -105,7 +111,7 @@ def ballots(blend: Blend, taste: Array, allowed: Array, *, n: int, lesser_known:
     artists, places = np.unique(choices[votes > 0], return_inverse=True)
     examples = voters[voters < known], weights[voters < known]
     factors = leanings(blend, *examples, artists, in_fame=not lesser_known)
-    factors[_are_members(blend.index, artists, np.flatnonzero(taste))] *= _MEMBER_SHARE
+    factors *= _worth_getting(blend.index, artists, np.flatnonzero(taste))
     appeal = priors(blend.index).appeal[artists][places]
     fame = _FAMOUS_SHARE ** percentiles(appeal) if lesser_known else appeal**_APPEAL_POWER
     # This only moves votes within a ballot, so that a small taste keeps all its say.
