@@ -67,6 +67,26 @@ def test_a_remaster_counts_as_its_song_when_a_cover_has_the_plain_title(catalog,
     assert {entry.artist for entry in left} == {"Rapper"}
 
 
+def test_what_is_typed_means_what_is_far_better_known(catalog, write):
+    songs = (
+        "Star,Hit,85;Star,Old - Single Version,6;Cover,Old,33;Cover,Star,20;Cover,Deep,60;"
+        "Deep,Other,55;Star,Señor,90;Deep,Senor,30;Deep,Papá,20;Star,Papa,80"
+    )
+    rows = [f"{song},0.{at}\n" for at, song in enumerate(songs.split(";"), 1)]
+    catalog.import_(write("artist,title,popularity,energy\n" + "".join(rows)))
+    for typed, title in {
+        "Star": "Star radio",
+        "Cover - Star": "Like Cover - Star",
+        "Deep": "Like Cover - Deep",
+        "senor": "Like Star - Señor",
+        "Papá": "Like Deep - Papá",
+        "Star - Papá": "Like Star - Papa",
+    }.items():
+        assert catalog.playlist(typed).title == title
+    with pytest.raises(BandkinError, match='2 songs are called "Old"'):
+        catalog.playlist("Old")
+
+
 def test_the_cap_counts_guests(catalog, write):
     rows = "A,Seed,0.1\nB feat. C,One,0.2\nC,Two,0.3\nC feat. B,One (Remix),0.4\nD,Three,0.5\n"
     catalog.import_(write("artist,title,energy\n" + rows))

@@ -5,7 +5,7 @@ import os
 import re
 import unicodedata
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -46,10 +46,18 @@ def _checksum(text: str) -> int:
     return zlib.crc32(text.encode(errors="replace"))
 
 
-@kept("track titles", "tracks")
+def _unaccented(text: str) -> str:
+    return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", text))
+
+
+def _typed_key(title: str) -> str:
+    return _unaccented(song_key(title))
+
+
+@kept("track keys", "tracks")
 def _keys(index: Index) -> TrackKeys:
     tracks = index.facts.tracks
-    columns = (map(song_key, tracks.titles), tracks.uris, tracks.paths)
+    columns = (map(_typed_key, tracks.titles), tracks.uris, tracks.paths)
     return TrackKeys(*(np.fromiter(map(_checksum, texts), np.uint32) for texts in columns))
 
 
@@ -81,14 +89,16 @@ def label(facts: Facts, track: int) -> str:
 
 def versions(index: Index, title: str, credit: str = "") -> list[int]:
     """Every version of a song, by any artist of the credit if there is one."""
-    facts, key = index.facts, song_key(title)
+    facts, key = index.facts, _typed_key(title)
     alike = np.flatnonzero(_keys(index).songs == _checksum(key)).tolist()
-    found = [track for track in alike if song_key(facts.tracks.titles[track]) == key]
-    if not found or not credit:
-        return found
-    names = split_credit(credit, lambda name: bool(lookup.matches(facts.artists, name)))
-    artists = {artist for name in names for artist in lookup.matches(facts.artists, name)}
-    return [track for track in found if artists.intersection(credited(facts, track))]
+    found = [track for track in alike if _typed_key(facts.tracks.titles[track]) == key]
+    if found and credit:
+        names = split_credit(credit, lambda name: bool(lookup.matches(facts.artists, name)))
+        artists = {artist for name in names for artist in lookup.matches(facts.artists, name)}
+        found = [track for track in found if artists.intersection(credited(facts, track))]
+    # A title may be typed without its accents, but those that are typed count.
+    exact = [track for track in found if song_key(facts.tracks.titles[track]) == song_key(title)]
+    return exact if exact and song_key(title) != key else found
 
 
 def _readings(text: str) -> Iterator[tuple[str, str]]:
@@ -160,6 +170,32 @@ def _not_found(facts: Facts, text: str) -> InputError:
     return InputError(f'There is no track "{text}" in the catalogue. {remedy}')
 
 
+def _fame(facts: Facts, tracks: Array | list[int]) -> Fame:
+    best = np.fmax.reduce(facts.tracks.popularity[tracks], initial=np.nan)
+    return Fame(audience_of({"popularity": float(best)}), len(tracks))
+
+
+def _artists_fame(facts: Facts, artists: Iterable[int]) -> Fame:
+    return _fame(facts, np.flatnonzero(facts.tracks.credits.holding(list(artists))))
+
+
+def means_an_artist(index: Index, text: str) -> bool:
+    """Whether an artist's name means them, and not a song that is called so."""
+    if not (songs := matching_tracks(index, text)):
+        return True
+    artist = _artists_fame(index.facts, lookup.matches(index.facts.artists, text))
+    return far_better_known([artist, _fame(index.facts, songs)]) == 0
+
+
+def _is_far_ahead(facts: Facts, first: int, others: list[int]) -> bool:
+    """A star's track may be a reissue that nobody plays, so it is not beaten on its own figure."""
+    if far_better_known([_fame(facts, [track]) for track in (first, *others)]) != 0:
+        return False
+    rivals = (artist for track in others for artist in credited(facts, track)[:1])
+    fames = [_artists_fame(facts, rivals), _artists_fame(facts, credited(facts, first))]
+    return far_better_known(fames) != 0
+
+
 def _of_one_artist(facts: Facts, text: str, found: list[int]) -> list[int]:
     """Of the tracks that `text` names, those of the artist who is meant, best known first."""
     popularity = np.nan_to_num(facts.tracks.popularity[found], nan=-1)
@@ -168,8 +204,7 @@ def _of_one_artist(facts: Facts, text: str, found: list[int]) -> list[int]:
     if len(found) == 1 or not any(artists) or set.intersection(*artists):
         return found
     others = [track for track, own in zip(found, artists, strict=True) if not own & artists[0]]
-    figures = facts.tracks.popularity[[found[0], *others]].tolist()
-    if far_better_known([Fame(audience_of({"popularity": each})) for each in figures]) != 0:
+    if others and not _is_far_ahead(facts, found[0], others):
         best: dict[frozenset[int], int] = {}
         for track, own in zip(found, artists, strict=True):
             best.setdefault(frozenset(own), track)
@@ -199,7 +234,7 @@ class TrackMatch:
 
 
 def _searchable(text: str) -> str:
-    return _ACCENTS.sub("", unicodedata.normalize("NFD", words_key(text)))
+    return _unaccented(words_key(text))
 
 
 def find_tracks(

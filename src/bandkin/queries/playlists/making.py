@@ -18,7 +18,7 @@ from bandkin.queries.clusters.track_clusters import clusters_of
 from bandkin.queries.clusters.track_space import TrackSpace, track_space
 from bandkin.queries.options import ClusterCount, Count, Names, each, output_file, within_range
 from bandkin.queries.playlists import by_sound, excluding, m3u, mixing
-from bandkin.queries.playlists.finding import find_track, label, matching_tracks
+from bandkin.queries.playlists.finding import find_track, label, means_an_artist
 from bandkin.queries.playlists.mix_reasons import because, on_the_way
 from bandkin.queries.playlists.mixer import Aim, Mixer, mixer_of
 from bandkin.queries.playlists.on_server import save, songs_of
@@ -103,8 +103,7 @@ class Maker:
     def like(self, texts: Sequence[str]) -> Playlist:
         """Names of artists give their radio instead."""
         if all(
-            lookup.matches(self.everyone.facts.artists, text)
-            and not matching_tracks(self.index, text)
+            lookup.matches(self.everyone.facts.artists, text) and means_an_artist(self.index, text)
             for text in texts
         ):
             return self.radio(texts)
