@@ -18,7 +18,8 @@ from bandkin.queries.clusters.track_clusters import clusters_of
 from bandkin.queries.clusters.track_space import TrackSpace, track_space
 from bandkin.queries.options import ClusterCount, Count, Names, each, output_file, within_range
 from bandkin.queries.playlists import by_sound, excluding, m3u, mixing
-from bandkin.queries.playlists.finding import find_track, label, means_an_artist
+from bandkin.queries.playlists.finding import label
+from bandkin.queries.playlists.meaning import find_track, means_an_artist
 from bandkin.queries.playlists.mix_reasons import because, on_the_way
 from bandkin.queries.playlists.mixer import Aim, Mixer, mixer_of
 from bandkin.queries.playlists.on_server import save, songs_of
