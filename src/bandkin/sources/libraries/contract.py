@@ -45,7 +45,7 @@ class Export:
         return list(dict.fromkeys([*named, *tested]))
 
 
-@dataclass
+@dataclass(eq=False)
 class Rows:
     """What one file holds of one export, under plain headers."""
 

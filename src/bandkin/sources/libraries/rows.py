@@ -151,7 +151,7 @@ def _grid(files: Sequence[Rows], file: str) -> Grid:
 def grids_of(found: Sequence[Rows], file: str) -> list[Grid]:
     """A table for each export among some files, with what they add to one another."""
     members = [rows for rows in found if rows.export.columns.keys() == {"Playlist", "id"}]
-    found = [rows for rows in found if rows.columns and all(rows is not each for each in members)]
+    found = [rows for rows in found if rows.columns and rows not in members]
     by_export = defaultdict(list)
     for number, rows in enumerate(found):
         rows.columns["number of file"] = pa.repeat(number, len(rows))

@@ -9,7 +9,7 @@ from pathlib import Path
 from bandkin.errors import InputError
 from bandkin.names.ids import ID_SCHEMES
 from bandkin.sources.options import ReadOptions
-from bandkin.sources.records import Batch, Delivery
+from bandkin.sources.records import Delivery
 from bandkin.sources.tables.artists import read_artists
 from bandkin.sources.tables.columns import as_read
 from bandkin.sources.tables.dates import ORDERS, parse_date
@@ -20,7 +20,7 @@ from bandkin.sources.tables.links import read_links
 from bandkin.sources.tables.placing import place_tables
 from bandkin.sources.tables.reading import Reading
 from bandkin.sources.tables.segments import read_segments
-from bandkin.sources.tables.sheets import told_apart
+from bandkin.sources.tables.sheets import tell_apart
 from bandkin.sources.tables.tracks import read_tracks
 from bandkin.sources.tables.vectors import read_vectors
 
@@ -105,22 +105,21 @@ def deliver(path: Path, options: ReadOptions, together: Sequence[Path] = ()) -> 
     day = (given or min(date.fromtimestamp(path.stat().st_mtime), date.today())).isoformat()
     delivery = Delivery(str(path.resolve()), "table", [], date=day)
     delivery.date_stated, delivery.columns = bool(given), set()
-    batches: list[Batch] = []
+    batches = {}
     parts = Counter(kind for kind, _ in {(each.kind, each.grid.part) for each in readings})
     for reading in readings:
         reading.has_siblings = parts[reading.kind] > 1
         facts = _READERS.get(reading.kind, read_artists)(reading)
         batch = {"artists": reading.people.table(), **facts}
-        batches.append({kind: records for kind, records in batch.items() if len(records)})
+        batches[reading.grid] = {kind: records for kind, records in batch.items() if len(records)}
         delivery.columns |= _subjects(reading)
         for vectors in (batch[kind] for kind in batch if kind.endswith("_vectors")):
             delivery.columns.update(vectors["space"].unique().to_pylist())
         delivery.understood += _account(reading)
         delivery.tables.append(as_read(reading, batch))
         delivery.skipped.update(reading.skipped)
-    batches, notes = told_apart([each.grid for each in readings], batches, options)
-    delivery.understood += notes
-    dates = [batch["metrics"]["date"] for batch in batches if "metrics" in batch]
+    delivery.understood += tell_apart(batches, options)
+    dates = [batch["metrics"]["date"] for batch in batches.values() if "metrics" in batch]
     for days in dates:
         check_past(days.unique().to_pylist(), str(path))
     if passed_over:
@@ -130,9 +129,9 @@ def deliver(path: Path, options: ReadOptions, together: Sequence[Path] = ()) -> 
     if any(days.null_count for days in dates):
         why = "from --date" if given else "when the file was last changed; --date sets another day"
         delivery.understood.append(f"Metrics are dated {day}, {why}.")
-    delivery.batches = [batch for batch in batches if batch]
+    delivery.batches = [batch for batch in batches.values() if batch]
     # Among several files, one with only a header is harmless: `export` writes such.
-    if not any(batches) and (delivery.skipped or len(together) < 2):
+    if not delivery.batches and (delivery.skipped or len(together) < 2):
         left_out = "; ".join(f"{count:,} {why}" for why, count in delivery.skipped.items())
         raise InputError(
             f"{path} gives no artist: it has {f'only {left_out}' if left_out else 'no rows'}. "

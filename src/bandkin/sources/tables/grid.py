@@ -23,7 +23,7 @@ from bandkin.errors import InputError
 _SPACES = " \t\r\n\0\xa0\u2009\u202f\u3000\ufeff\u200b"
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Grid:
     # The file, as messages name it, and the sheet or member of an archive, if there are several.
     file: str

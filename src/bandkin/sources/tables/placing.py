@@ -36,14 +36,14 @@ def _only_has_names(grid: Grid) -> bool:
 
 def _without_strangers(grids: list[Grid]) -> list[Grid]:
     """Beside tables of artists, a table of mere names must be like one or share a name with one."""
-    doubtful = list(map(_only_has_names, grids))
+    doubtful = set(filter(_only_has_names, grids))
     sure = [
         grid
-        for grid, is_doubtful in zip(grids, doubtful, strict=True)
-        if not is_doubtful and _columns(grid, "artist", "name", "source")
+        for grid in grids
+        if grid not in doubtful and _columns(grid, "artist", "name", "source")
     ]
     # Unlike a workbook's sheets, the lists of a document may as well be each artist's albums.
-    if not sure and sum(doubtful) > 1 and not grids[0].guarded:
+    if not sure and len(doubtful) > 1 and not grids[0].guarded:
         raise InputError(
             f"{grids[0].file} has several lists of names, and does not say whose they are. Import "
             "it with --column artist=name if all are artists, or choose a list with --sheet: "
@@ -58,11 +58,7 @@ def _without_strangers(grids: list[Grid]) -> list[Grid]:
             for column in _columns(other, "artist", "name", "source", "target")
         )
 
-    return [
-        grid
-        for grid, is_doubtful in zip(grids, doubtful, strict=True)
-        if not (is_doubtful and sure) or belongs(grid)
-    ]
+    return [grid for grid in grids if not (grid in doubtful and sure) or belongs(grid)]
 
 
 def _tables_on(sheet: Grid, options: ReadOptions) -> list[Grid]:
