@@ -58,20 +58,19 @@ def _check_is_list_of_names(reading: Reading) -> None:
     # A name may stand in angle brackets. Markup also closes a tag somewhere.
     is_markup = 2 * tagged.true_count > len(names) and matches(names, r"</\w|/>").true_count
     are_paths = 2 * matches(names.filter(pc.invert(tagged)), _NO_NAME).true_count > len(names)
-    if reading.options.kind is None and (is_markup or are_paths):
+    if is_markup or are_paths:
         raise UnplacedError(
             f"{reading.grid.origin} has paths, links or markup where names should be. Name the "
             "right column with --column artist=HEADER, or save a list of music files as .m3u."
         )
     dashed = matches(names, ARTIST_THEN_TITLE).true_count
-    if reading.options.kind is None and dashed > max(1, 0.8 * len(names)):
+    if dashed > max(1, 0.8 * len(names)):
         raise UnplacedError(
             f'{reading.grid.origin} has lines such as "{shortened(names[0].as_py())}". Import it '
             'with --as tracks if they are "Artist - Title", or with --as artists if each is a name.'
         )
     unlikely = matches(names, r"^(\S+ ){8}|^[-+0-9.,;: ]{5,}$|^[<{]|\t")
-    is_bare = reading.options.kind is None and not reading.grid.headers
-    if is_bare and 3 * unlikely.true_count > len(names):
+    if not reading.grid.headers and 3 * unlikely.true_count > len(names):
         raise UnplacedError(
             f"{reading.grid.origin} has no header, and does not look like a list of names. "
             'Add a header such as "artist", or import it with --as artists.'
@@ -82,7 +81,7 @@ def _check_is_no_matrix(reading: Reading) -> None:
     """Artists across as well as down would become metrics, and may be likenesses or distances."""
     headers = [header.strip() for header in reading.grid.headers]
     across = set(headers).intersection(reading.text("artist")[: len(headers)].to_pylist())
-    if reading.options.kind is None and len(across) > max(2, len(headers) / 2):
+    if len(across) > max(2, len(headers) / 2):
         raise UnplacedError(
             f"{reading.grid.origin} has artists for its columns too. Save a row for each pair, "
             "under the headers source, target and weight, where more weight means closer."
@@ -113,9 +112,9 @@ def read_artists(reading: Reading) -> Batch:
     reading.require("artist")
     nobody = matches(reading.text("artist"), f"(?i)^(?:{NOBODY.pattern})$")
     reading.keep(pc.invert(nobody), 'rows of "Various Artists" and the like')
-    _check_is_list_of_names(reading)
-    _check_is_no_matrix(reading)
-    of_tags = reading.kind == "tags"
+    if reading.options.kind is None:
+        _check_is_list_of_names(reading)
+        _check_is_no_matrix(reading)
     if reading.kind not in ("tags", "attributes"):
         drop_totals(reading)
 
@@ -135,7 +134,7 @@ def read_artists(reading: Reading) -> Batch:
         reading.roles["attribute"] = reading.columns("attribute") + own
 
     batch = {"tags": listed_genres(reading, "artist", artists)}
-    if of_tags:
+    if reading.kind == "tags":
         batch["tags"] = stacked([row_tags(reading, artists), batch["tags"]])
     if reading.has("aliases"):
         rows, aliases = reading.items(reading.column("aliases"), names=True)

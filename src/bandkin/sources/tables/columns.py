@@ -39,13 +39,12 @@ def as_read(reading: Reading, batch: Batch) -> TableShown:
         for name in batch[records][role].unique().to_pylist()
     }
     has_metrics = len(batch.get("metrics", ())) > 0
-    is_long = reading.has("metric", "value")
+    is_long = reading.has("metric", "value") or reading.kind in ("tracks", "tags")
+    now_metrics = ("popularity", "value", "weight") if has_metrics and not is_long else ()
 
     def role(column: int) -> str:
         name, given = snake_case(reading.grid.header(column)), headed.get(column)
-        if given and not (given in ("popularity", "value", "weight") and has_metrics):
-            return given
-        if given and (is_long or reading.kind in ("tracks", "tags")):
+        if given and given not in now_metrics:
             return given
         return found.get(name, "metric" if has_metrics else "feature")
 

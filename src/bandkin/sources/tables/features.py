@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bandkin.sources.records import stacked
-from bandkin.sources.tables.cells import changed, map_distinct, plain_text
+from bandkin.sources.tables.cells import changed, map_distinct
 from bandkin.sources.tables.grid import matches, without
 from bandkin.sources.tables.headers import snake_case
 from bandkin.sources.tables.kinds import FEATURES, SHARES
@@ -92,13 +92,11 @@ def _rescale_shares(reading: Reading, features: Features) -> None:
 
 
 def _feature(reading: Reading, name: str) -> pa.Array:
-    column = reading.column(name)
     if name not in ("key", "mode", "time_signature"):
-        values = reading.numbers(column, small=name != "duration_ms")
+        values = reading.number(name, small=name != "duration_ms")
         # Players write a tempo of 0 until they have measured it.
         return without(values, pc.less_equal(values, 0.0)) if name == "tempo" else values
-    reading.used.add(column)
-    cells = plain_text(reading.grid, column)
+    cells = reading.plain(name)
     words = matches(cells, "[A-Za-z/]")
     return Spellings(changed(cells, words, lambda some: map_distinct(some, _as_number))).values(".")
 

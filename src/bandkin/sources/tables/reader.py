@@ -10,12 +10,9 @@ from bandkin.sources.tables.kinds import KINDS, SUFFIXES, table_suffix
 
 def claims(path: Path, options: ReadOptions) -> bool:
     """Any file that is said to hold a kind of table, or else one named like a table."""
-    if path.is_dir():
-        return False
     if options.kind is not None:
         return options.kind in KINDS
-    # Excel keeps "~$name.xlsx" beside a workbook that is open.
-    return table_suffix(path) in SUFFIXES and not path.name.startswith("~$")
+    return table_suffix(path) in SUFFIXES
 
 
 def read(path: Path, options: ReadOptions, context: ReadContext) -> Iterator[Delivery]:

@@ -1,7 +1,7 @@
 """One table being read: its columns by role, as text, numbers, dates or lists."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import pyarrow as pa
@@ -87,29 +87,24 @@ class Reading:
         """Leave out the rows that have nothing for this role."""
         self.keep(self.text(role).is_valid(), f"rows with no {role}")
 
-    def plain(self, role: str) -> pa.Array:
-        """A role's cells, only trimmed; all missing if the table has no such column."""
+    def plain(self, role: str, then: Callable[[pa.Array], pa.Array] | None = None) -> pa.Array:
+        """A role's cells, trimmed and `then` changed; all missing if there is no such column."""
         if not self.has(role):
             return pa.nulls(len(self), pa.string())
         self.used.add(self.column(role))
-        return plain_text(self.grid, self.column(role))
+        return plain_text(self.grid, self.column(role), then)
 
     def text(self, role: str) -> pa.Array:
         """A role's cells as names, each tidied onto one line."""
-        if role not in self._texts or self._texts[role][0] is not self.grid:
-            self._texts[role] = self.grid, self._text(role)
-        return self._texts[role][1]
-
-    def _text(self, role: str) -> pa.Array:
         if not self.has(role):
             return self.plain(role)
-        column = self.column(role)
-        self.used.add(column)
-        cells = plain_text(self.grid, column, tidied)
-        is_credit = role == "artist" and self.kind in ("tracks", "lyrics")
-        limit = limits.CREDIT_CHARACTERS if is_credit else limits.NAME_CHARACTERS
-        self.grid.check_lengths(column, cells, limit, f"the {role}")
-        return cells
+        if role not in self._texts or self._texts[role][0] is not self.grid:
+            cells = self.plain(role, tidied)
+            is_credit = role == "artist" and self.kind in ("tracks", "lyrics")
+            limit = limits.CREDIT_CHARACTERS if is_credit else limits.NAME_CHARACTERS
+            self.grid.check_lengths(self.column(role), cells, limit, f"the {role}")
+            self._texts[role] = self.grid, cells
+        return self._texts[role][1]
 
     def items(
         self, column: int, *, joints: str = ";|\n", commas: bool = False, names: bool = False

@@ -56,18 +56,12 @@ def row_tags(reading: Reading, artists: pa.Array) -> pa.Table:
     """A row's tag is taken whole, as a category may hold a comma, unless nothing else is said."""
     weights, counts = row_weights(reading)
     reading.skip("rows with no tag", reading.text("tag").null_count)
-    bare = not (reading.has("kind") or reading.has("weight"))
-    is_list = bare and reading.key("tag") != "tag"
     if reading.has("kind"):
-        tags = reading.text("tag")
-        rows = pa.arange(0, len(tags))
+        rows, tags, kinds = pa.arange(0, len(reading)), reading.text("tag"), row_kinds(reading)
     else:
-        joints = ";|\n" if bare else ""
+        joints = "" if reading.has("weight") else ";|\n"
+        is_list = not reading.has("weight") and reading.key("tag") != "tag"
         rows, tags = reading.items(reading.column("tag"), joints=joints, commas=is_list, names=True)
-    kinds = row_kinds(reading) if reading.has("kind") else pa.nulls(len(reading), pa.string())
-    return table(
-        artist=artists.take(rows),
-        tag=tags,
-        kind=kinds.take(rows),
-        weight=weights.take(rows),
-    ).filter(pc.and_(counts.take(rows), tags.is_valid()))
+        kinds = pa.nulls(len(rows), pa.string())
+    records = table(artist=artists.take(rows), tag=tags, kind=kinds, weight=weights.take(rows))
+    return records.filter(pc.and_(counts.take(rows), tags.is_valid()))
