@@ -12,7 +12,8 @@ from typing import Generic, TypeVar
 from bandkin.names.genres import table_lines
 from bandkin.names.identity import tidy, unaccented_key
 from bandkin.names.lyrics import UNSPACED
-from bandkin.names.terms import STOP_WORDS, terms
+from bandkin.names.terms import STOP_WORDS, UNSPACED_RUN, terms
+from bandkin.names.years import AGE_AT_START
 
 T = TypeVar("T")
 
@@ -22,7 +23,6 @@ _MARKUP = re.compile(r"</?[a-zA-Z][^<>]{0,500}>|\[/?[a-z]{1,10}(?:=[^\]]{0,200})
 _TYPOGRAPHY = str.maketrans("‘’“”„‐‑", '\'\'"""--')
 # A hyphen is no break, but other marks are.
 _TOKEN = re.compile(rf"[^\W_{UNSPACED}]+|[^\s\-']")
-_UNSPACED = re.compile(f"[{UNSPACED}]+")
 _SHORT_WORDS = "a am an and as at be by do he if in is it me my no of on or s so t to up we"
 FILLERS = STOP_WORDS | frozenset(_SHORT_WORDS.split())
 
@@ -38,7 +38,6 @@ _BORN = re.compile(rf"\b(?:born|b\.)[^;\d]{{0,60}}?(?:\d\d?(?!\d)[^;\d]{{0,14}})
 _ANY_YEAR = re.compile(rf"\b{_YEAR}")
 _DECADE = re.compile(r"\b(?:(19|20)|(?<![\d,.]))(\d)0'?s\b")
 _DECADE_WORD = re.compile(r"\b(fif|six|seven|eigh|nine)ties\b")
-_AGE_AT_START = 22
 
 
 def plain(text: str) -> str:
@@ -61,7 +60,7 @@ def terms_of(text: str) -> list[str]:
             continue
         found += (word, f"{last} {word}") if last else (word,)
         last = word
-    return found if text.isascii() else found + terms(" ".join(_UNSPACED.findall(text)))
+    return found if text.isascii() else found + terms(" ".join(UNSPACED_RUN.findall(text)))
 
 
 @lru_cache(maxsize=100_000)
@@ -133,8 +132,8 @@ def start_year(text: str) -> float:
         return float(started[1])
     years = [float(year) for year in _ANY_YEAR.findall(text)]
     if born := _BORN.search(text):
-        later = [year for year in years if year > int(born[1]) + _AGE_AT_START / 2]
-        return min([float(born[1]) + _AGE_AT_START, *later])
+        later = [year for year in years if year > int(born[1]) + AGE_AT_START / 2]
+        return min([float(born[1]) + AGE_AT_START, *later])
     if years:
         return min(years)
     if decade := _DECADE.search(text):

@@ -30,7 +30,7 @@ _STOP_LIST = (
     тебя только что это"""
 )
 STOP_WORDS = frozenset(_STOP_LIST.split())
-_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 # In Japanese, hiragana mostly spell the grammar.
 _HIRAGANA = re.compile("[\u3041-\u309f]+")
 _LONGEST_UNSPACED_WORD = 4
@@ -48,6 +48,6 @@ def terms(cleaned: str) -> list[str]:
         and word not in STOP_WORDS
         and not word.isdigit()
     ]
-    for run in [] if cleaned.isascii() else _UNSPACED_RUN.findall(_HIRAGANA.sub(" ", cleaned)):
+    for run in [] if cleaned.isascii() else UNSPACED_RUN.findall(_HIRAGANA.sub(" ", cleaned)):
         found += [run] if len(run) <= _LONGEST_UNSPACED_WORD else map("".join, pairwise(run))
     return found

@@ -6,12 +6,12 @@ import re
 # Wikipedia's ways of dating a band and a person.
 _FOUNDED = re.compile(r"(?:\bestablished in |^(?=\d{4} establishments\b))(\d{4})\b")
 _BORN = re.compile(r"^(\d{4}) births$")
-_AGE_AT_START = 22
+AGE_AT_START = 22
 
 
 def category_year(label: str) -> float:
     """NaN if the category dates nobody."""
     if born := _BORN.match(label):
-        return int(born[1]) + _AGE_AT_START
+        return int(born[1]) + AGE_AT_START
     founded = _FOUNDED.search(label)
     return int(founded[1]) if founded else math.nan

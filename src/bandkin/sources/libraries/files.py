@@ -10,7 +10,7 @@ from pathlib import Path
 from bandkin import limits
 from bandkin.errors import InputError
 from bandkin.sources.libraries import documents, markup, playlists, tables, youtube
-from bandkin.sources.libraries.accounts import Download, Member
+from bandkin.sources.libraries.accounts import HEAD_BYTES, Download, Member
 from bandkin.sources.libraries.contract import Export, Rows
 from bandkin.sources.libraries.exports import players, streaming
 from bandkin.sources.libraries.rows import Records, grids_of
@@ -24,7 +24,6 @@ SERATO_TEXT = re.compile(rb"name {2,}\S.*[\r\n]+-{10}")
 _M3U = re.compile(rb"\s*#EXT(?:M3U|INF)", re.IGNORECASE)
 _CUE = re.compile(rb"[\r\n][ \t]*TRACK +\d+ +AUDIO[ \t]*[\r\n]", re.IGNORECASE)
 _HISTORY_PAGE = re.compile(r"youtube[^/]*/(?:[^/]+/)?[^/]+\.html$|watch-history[^/]*\.html$", re.I)
-_HEAD_BYTES = 64_000
 
 
 def sniffed(head: bytes) -> bytes:
@@ -110,7 +109,7 @@ def packed_grids(path: Path, options: ReadOptions) -> list[Grid]:
 
 def text_grids(data: bytes, path: Path, options: ReadOptions) -> list[Grid]:
     """The tables of a file in UTF-8, or none if it is no library, playlist or history."""
-    file, head = str(path), data[:_HEAD_BYTES]
+    file, head = str(path), data[:HEAD_BYTES]
     if markup.is_library(head):
         return grids_of(markup.read_markup(data, file), file)
     if _M3U.match(head) or path.suffix.lower() in (".m3u", ".m3u8"):

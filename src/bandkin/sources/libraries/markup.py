@@ -12,6 +12,7 @@ from bandkin import limits
 from bandkin.errors import InputError
 from bandkin.sources.libraries.contract import Rows
 from bandkin.sources.libraries.exports import players
+from bandkin.sources.libraries.playlists import beside
 from bandkin.sources.libraries.rows import Records
 
 # Elements from the root down, of which the last is complete.
@@ -142,8 +143,6 @@ def _rekordbox(data: bytes, file: str) -> list[Records]:
 
 
 def _xspf(data: bytes, file: str) -> list[Records]:
-    from bandkin.sources.libraries.playlists import beside
-
     def name(element: Element) -> str:
         return element.tag.rpartition("}")[2]
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import product
 from pathlib import Path
 
-from bandkin.names.credits import split_credit
+from bandkin.names.credits import nobody, split_credit
 from bandkin.names.identity import loose_key
 from bandkin.names.songs import title_key
 from bandkin.sources.music.naming import readings
@@ -32,7 +32,7 @@ class LyricFiles:
                 self._files.setdefault((place, title_key(name.title)), file)
 
     def find(self, track: Path, title: str, credits: Sequence[str]) -> Path | None:
-        members = (name for credit in credits for name in split_credit(credit, lambda name: False))
+        members = (name for credit in credits for name in split_credit(credit, nobody))
         places: list[Path | str] = [track.parent, *map(loose_key, [*credits, *members])]
         keys = product(places, (title_key(track.stem), title_key(title)))
         return next(filter(None, map(self._files.get, keys)), None)
