@@ -6,7 +6,7 @@ import os
 import re
 import socket
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -44,22 +44,13 @@ class _Wanted:
     title: str = ""
 
 
-@dataclass(frozen=True)
-class _Audio:
-    path: str
-    # As far as the site tells.
-    artists: list[str]
-    title: str
-    channel: str
-
-
 def collect(job: Job) -> None:
     wanted = list(dict.fromkeys(_wanted(job)))
     if not wanted:
         raise InputError("Give links to videos or playlists, or a table of artist and link.")
     downloader = _Downloader(job)
     files = {
-        Path(audio.path).absolute(): _credit(each, audio)
+        Path(audio["path"]).absolute(): _credit(each, audio)
         for each in tracked("Downloading", wanted)
         for audio in downloader.audio(each.link)
     }
@@ -89,14 +80,14 @@ def _wanted(job: Job) -> Iterator[_Wanted]:
             raise InputError(f'"{argument}" is neither a link starting with https:// nor a file.')
 
 
-def _credit(wanted: _Wanted, audio: _Audio) -> tuple[list[str], str]:
+def _credit(wanted: _Wanted, audio: Entity) -> tuple[list[str], str]:
     """The artists and the title: the user's word first, then the site's, then "Artist - Title"."""
-    title = _VIDEO_LABEL.sub("", audio.title) or audio.title
-    artists = [wanted.artist] if wanted.artist else audio.artists
+    title = _VIDEO_LABEL.sub("", audio["title"]) or audio["title"]
+    artists = [wanted.artist] if wanted.artist else audio["artists"]
     before, *after = _TITLE_DASH.split(title, maxsplit=1)
     if after and (not artists or artists[0].casefold() in before.casefold()):
         artists, title = artists or [before], after[0]
-    channel = _CHANNEL_SUFFIX.sub("", audio.channel)
+    channel = _CHANNEL_SUFFIX.sub("", audio["channel"])
     return artists or ([channel] if channel else []), wanted.title or title
 
 
@@ -127,7 +118,7 @@ class _Downloader:
         self._failures_in_a_row = 0
         self.errors: list[str] = []
 
-    def audio(self, link: str, depth: int = 0) -> Iterator[_Audio]:
+    def audio(self, link: str, depth: int = 0) -> Iterator[Entity]:
         """The files for a link to a video or a list. A link that fails is reported."""
         if self._failures_in_a_row >= _FAILURES_TO_STOP:
             self._job.tell(link, "skipped", "the site is not answering")
@@ -144,7 +135,7 @@ class _Downloader:
             return
         for audio in found["files"]:
             self._job.tell(link, "fetched", audio["path"])
-            yield _Audio(**audio)
+            yield audio
         if not found["files"] and not found["links"]:
             self._job.tell(link, "not found")
         if found["links"] and depth < _DEEPEST_LIST:
@@ -172,21 +163,19 @@ class _Downloader:
             raise self._explained(error, address) from None
         entries = list(_videos(found))
         files = [
-            _Audio(
-                download["filepath"],
-                list(filter(None, map(text, listed(entry, "artists")))),
-                text(entry, "track") or text(entry, "title"),
-                text(entry, "channel") or text(entry, "uploader"),
-            )
+            {
+                "path": download["filepath"],
+                # As far as the site tells.
+                "artists": list(filter(None, map(text, listed(entry, "artists")))),
+                "title": text(entry, "track") or text(entry, "title"),
+                "channel": text(entry, "channel") or text(entry, "uploader"),
+            }
             for entry in entries
             for download in entities(entry, "requested_downloads")
             if text(download, "filepath")
         ]
         links = [text(each, "url") for each in entries if text(each, "_type").startswith("url")]
-        return {
-            "files": list(map(asdict, files)),
-            "links": list(dict.fromkeys(filter(is_web_address, links))),
-        }
+        return {"files": files, "links": list(dict.fromkeys(filter(is_web_address, links)))}
 
     def _settings(self, link: str) -> dict[str, Any]:
         # Outside YouTube an id may be only a file's name, which two links can share.
