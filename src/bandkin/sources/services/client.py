@@ -78,8 +78,9 @@ def body_of(response: httpx.Response) -> bytes:
     return bytes(body)
 
 
-def _decoded(body: bytes) -> Any:
+def decoded(response: httpx.Response) -> Any:
     """A body's JSON, or else its text, unless that is a web page."""
+    body = body_of(response)
     try:
         return json.loads(body)
     except (ValueError, RecursionError):
@@ -251,7 +252,7 @@ class Client:
         return None if response.status_code == httpx.codes.NOT_FOUND else self.read_json(response)
 
     def read_json(self, response: httpx.Response) -> Any:
-        reply = _decoded(body_of(response))
+        reply = decoded(response)
         self.check(response, reply)
         if not isinstance(reply, dict | list):
             raise RetryableError("sends replies that are empty, cut short or not JSON")
@@ -260,7 +261,7 @@ class Client:
     def check(self, response: httpx.Response, reply: Any = None) -> None:
         """Raise if the status, or the JSON under a status of 200, tells of an error."""
         if not (response.is_success or response.is_stream_consumed):
-            reply = _decoded(body_of(response))
+            reply = decoded(response)
         error, status = dig(reply, "error"), response.status_code
         if response.is_success:
             inner = [dig(reply, "meta", "status"), dig(error, "status"), dig(reply, "statusCode")]

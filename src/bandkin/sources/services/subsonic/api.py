@@ -1,7 +1,6 @@
 """Signing in to a Subsonic server, and calling its methods."""
 
 import hashlib
-import json
 import os
 import secrets
 from collections.abc import Callable
@@ -13,7 +12,7 @@ import httpx
 from bandkin import limits, progress
 from bandkin.errors import InputError, ServiceError
 from bandkin.sources.services.cache import Cache
-from bandkin.sources.services.client import Client, RefusedError, RetryableError, body_of
+from bandkin.sources.services.client import Client, RefusedError, RetryableError, decoded
 from bandkin.sources.services.hosts import Host
 from bandkin.sources.services.replies import Entity, dig, number, text
 
@@ -86,11 +85,7 @@ class Server:
         return self._client.persist(attempt)
 
     def _reply(self, response: httpx.Response) -> Entity:
-        body = body_of(response)
-        try:
-            reply = dig(json.loads(body), ENVELOPE)
-        except (ValueError, RecursionError):
-            reply = None
+        reply = dig(decoded(response), ENVELOPE)
         if not isinstance(reply, dict):
             if response.is_server_error or response.status_code == httpx.codes.TOO_MANY_REQUESTS:
                 self._client.check(response)
