@@ -13,7 +13,8 @@ from bandkin.sources.music.cache import FileFacts, SavedAnalysis, ScanCache
 from bandkin.sources.music.tags import read_tags
 from bandkin.workers import Crash, run_tasks
 
-CRASHED = "crashes the decoder"
+# Stands for the result of `examine` when it has killed its worker.
+CRASHED = FileFacts(problem="crashes the decoder"), None
 
 
 @dataclass
@@ -95,8 +96,7 @@ def scan(
                             "Mount the music at the same path on every machine."
                         )
                     continue
-                crashed = FileFacts(problem=CRASHED), None
-                found[path], analysis = crashed if isinstance(result, Crash) else result
+                found[path], analysis = CRASHED if isinstance(result, Crash) else result
                 cache.save(path, stamps[path], found[path], analysis)
                 if analysis:
                     outcomes[found[path].digest] = analysis.problem

@@ -17,7 +17,7 @@ from bandkin.audio.settings import Settings
 from bandkin.errors import InputError, MissingDataError, ServiceError
 from bandkin.results import counted
 from bandkin.sources.music import reader
-from bandkin.sources.music.cache import FileFacts, open_cache
+from bandkin.sources.music.cache import open_cache
 from bandkin.sources.music.files import is_audio
 from bandkin.sources.music.naming import name_files
 from bandkin.sources.music.scan import CRASHED, Scan, examine
@@ -147,8 +147,7 @@ def _analysed(
                 path.unlink()
                 if isinstance(result, OSError):
                     raise result
-                crashed = FileFacts(problem=CRASHED), None
-                facts, analysis = crashed if isinstance(result, Crash) else result
+                facts, analysis = CRASHED if isinstance(result, Crash) else result
                 cache.save(key := Path(path.name), "", facts, analysis)
                 found[key] = facts
                 if analysis:
