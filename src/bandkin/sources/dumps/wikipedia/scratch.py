@@ -73,9 +73,9 @@ class Wiki:
         self._load_properties()
         self._load_mbids()
 
-    def column(self, query: str, *parameters: object) -> Array:
+    def column(self, query: str) -> Array:
         """The one column of a query's result."""
-        return next(iter(self.db.execute(query, parameters).fetchnumpy().values()))
+        return next(iter(self.db.execute(query).fetchnumpy().values()))
 
     def load_links(self, name: str, table: str, sources: Array) -> None:
         """Read the given pages' rows of pagelinks or categorylinks, in the old layout or the new.
@@ -85,19 +85,17 @@ class Wiki:
         """
         dump = self.dumps[table]
         prefix, namespace = ("pl", ARTICLES) if table == "pagelinks" else ("cl", CATEGORIES)
-        numbers, is_source = {"source": f"{prefix}_from"}, _among(sources, dump)
+        numbers, is_source = {"source": f"{prefix}_from"}, _among("source", sources, dump)
         if title := next((old for old in ("pl_title", "cl_to") if old in dump.columns), None):
             if table == "pagelinks":
                 numbers["namespace"] = "pl_namespace"
-            self._load(
-                name, dump, numbers, {"target": title}, lambda rows: is_source(rows["source"])
-            )
+            self._load(name, dump, numbers, {"target": title}, is_source)
             if table == "pagelinks":
                 self.db.execute(f"DELETE FROM {name} WHERE namespace <> {namespace}")
             titles = f"SELECT DISTINCT target, target AS title FROM {name}"
         else:
             numbers["target"] = f"{prefix}_target_id"
-            self._load(name, dump, numbers, {}, lambda rows: is_source(rows["source"]))
+            self._load(name, dump, numbers, {}, is_source)
             self._load_targets(name, dump)
             titles = f"SELECT target, title FROM targets WHERE namespace = {namespace}"
         self.db.execute(f"CREATE OR REPLACE TABLE {name}_titles AS {titles}")
@@ -105,13 +103,12 @@ class Wiki:
     def _load_targets(self, links: str, dump: Dump) -> None:
         targets = self.dumps["linktarget"]
         wanted = self.column(f"SELECT DISTINCT target FROM {links}")
-        is_wanted = _among(wanted, dump)
         self._load(
             "targets",
             targets,
             {"target": "lt_id", "namespace": "lt_namespace"},
             {"title": "lt_title"},
-            lambda rows: is_wanted(rows["target"]),
+            _among("target", wanted, dump),
         )
         dangling = len(wanted) - int(self.column("SELECT count(*) FROM targets")[0])
         if dangling > _MOST_DANGLING * len(wanted):
@@ -213,10 +210,10 @@ class Wiki:
         flush()
 
 
-def _among(ids: Array, dump: Dump) -> Callable[[pa.ChunkedArray], Array]:
-    """A quick test of which numbers are among some ids: a flag for each, and none at either end."""
+def _among(column: str, ids: Array, dump: Dump) -> Keep:
+    """A quick test of which rows have one of some ids: a flag for each, and none at either end."""
     if len(ids) and not 0 <= ids.min() <= ids.max() < _LARGEST_ID:
         raise InputError(f"{dump.path} or its page dump has impossible ids. Download them again.")
     flags = np.zeros(int(ids.max(initial=0)) + 3, np.bool_)
     flags[ids + 1] = True
-    return lambda numbers: flags.take(numbers.to_numpy() + 1, mode="clip")
+    return lambda rows: flags.take(rows[column].to_numpy() + 1, mode="clip")
