@@ -19,7 +19,8 @@ matrices = arrays(np.float32, (4, 6), elements=st.sampled_from([0, 0, 1, 2, 3]))
 @given(matrices)
 def test_shared_entries_are_the_products_of_two_rows(dense):
     firsts, seconds = np.array([0, 1, 3, 2]), np.array([1, 1, 0, 3])
-    shared = shared_entries(Sparse.of(csr_array(dense)), firsts, seconds)
+    rows = Sparse.of(csr_array(dense))
+    shared = shared_entries(rows.take(firsts), rows.take(seconds))
     assert np.array_equal(shared.scipy().toarray(), dense[firsts] * dense[seconds])
 
 

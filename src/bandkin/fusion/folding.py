@@ -5,7 +5,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from bandkin.arrays import Array, Sparse, Texts, csr_array, offsets_of
+from bandkin.arrays import Array, Sparse, Texts, csr_array
 from bandkin.fusion.products import on_grid
 from bandkin.index.reference.backed import BackedIndex
 from bandkin.index.reference.patched import PatchedDense, PatchedSparse, appended
@@ -52,11 +52,7 @@ def patched(base: View, patch: View) -> FoldedView:
 
 def rows_of(view: View, artists: Array, width: int) -> Any:
     """A SciPy row for each artist, empty for one who is no member, cut or padded to a width."""
-    assert view.sparse is not None
-    places, present = view.locate(artists)
-    taken, lengths = view.sparse.take(places[present]), np.zeros(len(artists), np.int64)
-    lengths[present] = taken.lengths()
-    rows = replace(taken, indptr=offsets_of(lengths).astype(np.int32)).scipy()
+    rows = view.entries(artists).scipy()
     rows.resize((len(artists), width))
     return rows
 

@@ -1,12 +1,12 @@
 """What every signal provides, so that the fusion needs to know none of them."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from bandkin.arrays import Array, Sparse, Texts, csr_array
+from bandkin.arrays import Array, Sparse, Texts, csr_array, offsets_of
 from bandkin.results import counted
 from bandkin.store.facts import Facts
 
@@ -53,6 +53,14 @@ class View:
         rows = self.members.searchsorted(artists.astype(self.members.dtype))
         rows = rows.clip(max=len(self.members) - 1)
         return rows, self.members[rows] == artists
+
+    def entries(self, artists: Array) -> Sparse:
+        """A copy of each artist's sparse row, which is empty for one who is no member."""
+        assert self.sparse is not None
+        rows, present = self.locate(artists)
+        taken, lengths = self.sparse.take(rows[present]), np.zeros(len(artists), np.int64)
+        lengths[present] = taken.lengths()
+        return replace(taken, indptr=offsets_of(lengths).astype(np.int32))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,13 +1,15 @@
 """Sparse rows of evidence: weighting them, and finding what two of them share."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from bandkin.arrays import Array, Sparse, offsets_of
-from bandkin.signals.contract import View
+from bandkin.signals.contract import View, columns_of, labels_of
 
 
 def row_numbers(rows: Any) -> Array:
@@ -66,18 +68,17 @@ def of_everyone(view: View, count: int) -> Any:
     return csr_array((rows.data.copy(), rows.indices.copy(), indptr), (count, rows.width))
 
 
-def shared_entries(rows: Sparse, firsts: Array, seconds: Array) -> Sparse:
+def shared_entries(ours: Sparse, theirs: Sparse) -> Sparse:
     """A row per pair of rows: the columns that both have, and the products of their values."""
-    ours, theirs = rows.take(firsts), rows.take(seconds)
     pairs = row_numbers(ours)
-    our_keys = pairs * rows.width + ours.indices
+    our_keys = pairs * ours.width + ours.indices
     # The last key matches nothing, and gives every search a place to land.
-    their_keys = np.append(row_numbers(theirs) * rows.width + theirs.indices, 2**62)
+    their_keys = np.append(row_numbers(theirs) * ours.width + theirs.indices, 2**62)
     places = their_keys.searchsorted(our_keys)
     both = their_keys[places] == our_keys
-    indptr = offsets_of(np.bincount(pairs[both], minlength=len(firsts)))
+    indptr = offsets_of(np.bincount(pairs[both], minlength=len(ours)))
     return Sparse(
-        indptr, ours.indices[both], ours.data[both] * theirs.data[places[both]], rows.width
+        indptr, ours.indices[both], ours.data[both] * theirs.data[places[both]], ours.width
     )
 
 
@@ -103,6 +104,13 @@ def heaviest_columns(rows: Sparse, most: int) -> list[list[int]]:
     columns = rows.indices[order[kept]].tolist()
     ends = offsets_of(np.bincount(numbers[kept], minlength=len(rows))).tolist()
     return [columns[start:end] for start, end in pairwise(ends)]
+
+
+def telling_labels(view: View, rows: Sparse, most: int) -> list[list[str]]:
+    """Up to `most` labels for each of some rows in a view's columns, the best to name first."""
+    rows = replace(rows, data=rows.data * columns_of(view).worth[rows.indices])
+    label = cache(labels_of(view).__getitem__)
+    return [list(map(label, columns)) for columns in heaviest_columns(rows, most)]
 
 
 def listed(words: Sequence[str]) -> str:

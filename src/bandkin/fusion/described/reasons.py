@@ -16,11 +16,10 @@ _TAGS_QUOTED, _ARTISTS_NAMED = 4, 2
 
 def _shared(part: Part, firsts: Array, seconds: Array) -> tuple[Array, Sparse]:
     """The pairs that a stand-in speaks of, and what the rows of each have in common."""
-    assert part.stand_in is not None and part.view.sparse is not None
-    (ours, have), (theirs, also) = part.view.locate(firsts), part.view.locate(seconds)
-    counted = part.speaks_for(firsts) | part.stand_in.absent[seconds]
-    pairs = np.flatnonzero(have & also & counted)
-    return pairs, shared_entries(part.view.sparse, ours[pairs], theirs[pairs])
+    assert part.stand_in is not None
+    pairs = np.flatnonzero(part.speaks_for(firsts) | part.stand_in.absent[seconds])
+    ours, theirs = part.view.entries(firsts[pairs]), part.view.entries(seconds[pairs])
+    return pairs, shared_entries(ours, theirs)
 
 
 def _link_phrase(index: Index, first: int, second: int, shared: list[int]) -> str:
@@ -33,13 +32,11 @@ def _link_phrase(index: Index, first: int, second: int, shared: list[int]) -> st
 
 
 def _own_genres(part: Part, artist: int) -> str:
-    assert part.view.sparse is not None
-    rows, present = part.view.locate(np.array([artist]))
-    own = part.view.sparse.take(rows[present])
+    own = part.view.entries(np.array([artist]))
     # A genre's weight in a row is the higher the rarer it is, and the rarest are often slips.
     columns = columns_of(part.view)
     own.data[:] *= (columns.worth / columns.factors**2)[own.indices]
-    genres = [labels_of(part.view)[at] for row in heaviest_columns(own, 2) for at in row]
+    genres = [labels_of(part.view)[at] for at in heaviest_columns(own, 2)[0]]
     return f"plays {listed(genres)}, near what is described" * bool(genres)
 
 

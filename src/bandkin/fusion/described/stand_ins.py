@@ -116,8 +116,7 @@ def _learnt(index: Index, joint: Part, artists: Array) -> Array | float:
     if of_terms is None:
         return 0.0
     words = fitted(index, SIGNAL.name).views[0]
-    rows, present = words.locate(artists)
-    return np.asarray(words.sparse.take(rows).times(of_terms) * present[:, None])
+    return words.entries(artists).times(of_terms)
 
 
 def _joint_patch(index: Index, joint: Part, tags: list[tuple[View, Sparse]]) -> View:

@@ -130,12 +130,10 @@ def direct_links(facts: Facts, firsts: Array, seconds: Array) -> list[list[str]]
 
 
 def shared_connections(
-    model: Fitted, firsts: Array, seconds: Array, most: int
+    view: View, firsts: Array, seconds: Array, most: int
 ) -> tuple[list[list[int]], list[int]]:
-    """For each pair of members, the others worth naming that both are linked to, and how many."""
-    view = model.views[0]
-    assert view.sparse is not None
-    shared = shared_entries(view.sparse, view.locate(firsts)[0], view.locate(seconds)[0])
+    """For each pair, the others worth naming that both are linked to, and how many there are."""
+    shared = shared_entries(view.entries(firsts), view.entries(seconds))
     pairs = row_numbers(shared)
     others = (shared.indices != firsts[pairs]) & (shared.indices != seconds[pairs])
     shared.data[:] = np.where(
@@ -157,20 +155,17 @@ def _explain(model: Fitted, facts: Facts, firsts: Array, seconds: Array) -> list
 
     name_of = cache(facts.artists.names.__getitem__)
     direct = direct_links(facts, firsts, seconds)
-    return list(map(phrase, direct, *shared_connections(model, firsts, seconds, _NAMED)))
+    return list(map(phrase, direct, *shared_connections(model.views[0], firsts, seconds, _NAMED)))
 
 
 def _contrasts(model: Fitted, facts: Facts, pair: Array) -> Iterator[Contrast]:
     [view] = model.views
-    assert view.sparse is not None
-    rows, present = view.locate(pair)
     common = direct_links(facts, pair[:1], pair[1:])[0]
-    if present.all():
-        [others], [count] = shared_connections(model, pair[:1], pair[1:], _COMPARED)
-        if others:
-            names = ", ".join(facts.artists.names[at] for at in others)
-            common.append(f"{count:,} in common: {names}")
-    counts = view.sparse.take(rows).lengths() - 1
+    [others], [count] = shared_connections(view, pair[:1], pair[1:], _COMPARED)
+    if others:
+        names = ", ".join(facts.artists.names[at] for at in others)
+        common.append(f"{count:,} in common: {names}")
+    counts = view.entries(pair).lengths() - 1
     yield Contrast("links", [f"{count:,} linked" for count in counts], [view], "; ".join(common))
 
 

@@ -106,7 +106,7 @@ def _fit(facts: Facts) -> LyricsModel:
 
 def _explain(model: LyricsModel, facts: Facts, firsts: Array, seconds: Array) -> list[str]:
     (view,) = model.views
-    shared = shared_entries(model.keywords, view.locate(firsts)[0], view.locate(seconds)[0])
+    shared = shared_entries(*(model.keywords.take(view.locate(it)[0]) for it in (firsts, seconds)))
     themes = (
         listed([f'"{model.terms[column]}"' for column in columns])
         for columns in heaviest_columns(shared, _THEME_WORDS_NAMED)

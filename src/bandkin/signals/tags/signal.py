@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -23,12 +22,12 @@ from bandkin.signals.contract import (
 )
 from bandkin.signals.rows import (
     dampened,
-    heaviest_columns,
     listed,
     of_everyone,
     rarity,
     row_numbers,
     shared_entries,
+    telling_labels,
     unit_rows,
 )
 from bandkin.signals.tags.known_genres import closest_genres, kinship, with_known_genres
@@ -157,22 +156,9 @@ def _fit(facts: Facts) -> TagModel:
     return TagModel(views, kin)
 
 
-def shared_tags(
-    model: TagModel, firsts: Array, seconds: Array, most: int
-) -> dict[str, list[list[str]]]:
-    """For each kind and each pair of artists, the most informative tags that both have."""
-    found = {}
-    for view in model.views:
-        assert view.sparse is not None
-        (ours, have), (theirs, also) = view.locate(firsts), view.locate(seconds)
-        shared = shared_entries(view.sparse, ours, theirs)
-        shared.data[:] *= (
-            columns_of(view).worth[shared.indices] * (have & also)[row_numbers(shared)]
-        )
-        columns = heaviest_columns(shared, most)
-        label = cache(labels_of(view).__getitem__)
-        found[view.name] = [list(map(label, row)) for row in columns]
-    return found
+def _shared_tags(view: View, firsts: Array, seconds: Array, most: int) -> list[list[str]]:
+    """For each pair of artists, the most informative tags of a kind that both have."""
+    return telling_labels(view, shared_entries(view.entries(firsts), view.entries(seconds)), most)
 
 
 def _fresh(tags: list[str], named: list[str]) -> list[str]:
@@ -212,7 +198,8 @@ def _with_traits(said: str, traits: list[str]) -> str:
 
 
 def _explain(model: TagModel, facts: Facts, firsts: Array, seconds: Array) -> list[str]:
-    shared = shared_tags(model, firsts, seconds, _KINDS["genre"].named + 1)
+    most = _KINDS["genre"].named + 1
+    shared = {view.name: _shared_tags(view, firsts, seconds, most) for view in model.views}
     words = shared.pop(GENRE_WORDS, [[]] * len(firsts))
     traits = shared.pop(TRAIT, [[]] * len(firsts))
     kinds = [_KINDS.get(kind, _OWN_KIND) for kind in shared]
@@ -235,15 +222,11 @@ def _explain(model: TagModel, facts: Facts, firsts: Array, seconds: Array) -> li
 
 
 def _contrasts(model: TagModel, facts: Facts, pair: Array) -> Iterator[Contrast]:
-    shared = shared_tags(model, pair[:1], pair[1:], _COMPARED)
     for view in model.views:
-        if view.name != GENRE_WORDS and view.sparse is not None:
-            own, labels = view.sparse.take(view.locate(pair)[0]), labels_of(view)
-            own.data[:] *= columns_of(view).worth[own.indices]
-            texts = [
-                ", ".join(labels[at] for at in row) for row in heaviest_columns(own, _COMPARED)
-            ]
-            yield Contrast(f"{view.name} tags", texts, [view], ", ".join(shared[view.name][0]))
+        if view.name != GENRE_WORDS:
+            own = [", ".join(tags) for tags in telling_labels(view, view.entries(pair), _COMPARED)]
+            [shared] = _shared_tags(view, pair[:1], pair[1:], _COMPARED)
+            yield Contrast(f"{view.name} tags", own, [view], ", ".join(shared))
 
 
 def _descriptors(model: TagModel, facts: Facts, artists: Array) -> Descriptors | None:

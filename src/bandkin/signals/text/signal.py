@@ -5,7 +5,6 @@ themes, by latent semantic analysis (Deerwester and others, 1990), smoothed over
 """
 
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -24,10 +23,10 @@ from bandkin.signals.contract import (
 from bandkin.signals.links.signal import connections
 from bandkin.signals.marks import artist_marks, checksums, found
 from bandkin.signals.rows import (
-    heaviest_columns,
     listed,
     row_numbers,
     shared_entries,
+    telling_labels,
     unit_rows,
     weighted,
 )
@@ -190,18 +189,13 @@ def _quoted(terms: list[str]) -> str:
 
 def _explain(model: TextModel, facts: Facts, firsts: Array, seconds: Array) -> list[str]:
     words = model.views[0]
-    assert words.sparse is not None
-    shared = shared_entries(words.sparse, words.locate(firsts)[0], words.locate(seconds)[0])
-    shared.data[:] *= columns_of(words).worth[shared.indices]
-    term = cache(labels_of(words).__getitem__)
-    quotes = (_quoted(list(map(term, row))) for row in heaviest_columns(shared, 2 * _QUOTED))
+    shared = shared_entries(words.entries(firsts), words.entries(seconds))
+    quotes = map(_quoted, telling_labels(words, shared, 2 * _QUOTED))
     phrases = [[f"both described with {quote}"] * bool(quote) for quote in quotes]
     for names in (view for view in model.views if view.name == NAMES):
-        assert names.sparse is not None
-        (ours, have), (theirs, also) = names.locate(firsts), names.locate(seconds)
-        shared = shared_entries(names.sparse, ours, theirs)
+        shared = shared_entries(names.entries(firsts), names.entries(seconds))
         pairs = row_numbers(shared)
-        for pair in pairs[(shared.indices == seconds[pairs]) & (have & also)[pairs]].tolist():
+        for pair in pairs[shared.indices == seconds[pairs]].tolist():
             phrases[pair].append("one's description names the other")
     return list(map(", ".join, phrases))
 
@@ -209,12 +203,8 @@ def _explain(model: TextModel, facts: Facts, firsts: Array, seconds: Array) -> l
 def keywords(model: TextModel, artist: int) -> str:
     """Those of an artist's description, quoted; empty if it has none."""
     for words in model.views[:1]:
-        assert words.sparse is not None
-        rows, present = words.locate(np.array([artist]))
-        own = words.sparse.take(rows[present])
-        own.data[:] *= columns_of(words).worth[own.indices]
-        for row in heaviest_columns(own, 2 * _QUOTED):
-            return _quoted([labels_of(words)[at] for at in row])
+        [terms] = telling_labels(words, words.entries(np.array([artist])), 2 * _QUOTED)
+        return _quoted(terms)
     return ""
 
 
