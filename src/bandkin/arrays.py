@@ -43,6 +43,11 @@ def spans(starts: Array, lengths: Array) -> Array:
     return positions
 
 
+def pieces(rows: Array, size: int) -> Iterator[Array]:
+    """Consecutive slices of up to `size` rows, which are no copies."""
+    return (rows[start : start + size] for start in range(0, len(rows), size))
+
+
 @dataclass(frozen=True, eq=False)
 class Texts:
     """A list of strings as one UTF-8 buffer. An empty string stands for a missing one."""

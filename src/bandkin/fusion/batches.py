@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bandkin.arrays import Array, Sparse, offsets_of
+from bandkin.arrays import Array, Sparse, offsets_of, pieces
 from bandkin.fusion.candidates import Finder, closeness
 from bandkin.fusion.parameters import PARAMETERS
 from bandkin.fusion.parts import Blend, Part
@@ -80,9 +80,7 @@ def _cells(part: Part, queries: Array) -> Array:
     """The nearest centre of each query in a dense view."""
     centres, dense = part.finders[0][1].centres, part.view.dense
     assert centres is not None and dense is not None
-    blocks = np.split(
-        part.view.locate(queries)[0], range(_ROWS_AT_ONCE, len(queries), _ROWS_AT_ONCE)
-    )
+    blocks = pieces(part.view.locate(queries)[0], _ROWS_AT_ONCE)
     return np.concatenate([closeness(dense[rows], centres).argmax(axis=1) for rows in blocks])
 
 
@@ -115,8 +113,8 @@ def shortlists(
     }
     count = max(PARAMETERS.batch_proposed, 2 * n)
     for positions, leading in _groups(blend, queries):
-        for start in range(0, len(positions), PARAMETERS.batch_size):
-            block, found = positions[start : start + PARAMETERS.batch_size], [queries[:0]]
+        for block in pieces(positions, PARAMETERS.batch_size):
+            found = [queries[:0]]
             used: set[Finder] = set()
             for part in leading + sparse:
                 rows, present = part.view.locate(queries[block])

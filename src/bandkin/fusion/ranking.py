@@ -7,7 +7,7 @@ from itertools import islice, product
 import numpy as np
 
 from bandkin import progress
-from bandkin.arrays import Array
+from bandkin.arrays import Array, pieces
 from bandkin.fusion.candidates import Finder, propose
 from bandkin.fusion.parameters import PARAMETERS, one_thread
 from bandkin.fusion.parts import Blend
@@ -121,8 +121,8 @@ def blocks(blend: Blend, queries: Array, allowed: Array, n: int) -> Iterator[tup
     elif count:
         pool = Pool(blend, np.flatnonzero(allowed))
         step = max(_FEWEST_AT_ONCE, _CELLS_AT_ONCE // int(count))
-        for start in range(0, len(asked), step):
-            yield asked[start : start + step], pool
+        for block in pieces(asked, step):
+            yield block, pool
 
 
 def _candidates(blend: Blend, allowed: Array | None, n: int) -> tuple[Array, int]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from bandkin.arrays import Array
+from bandkin.arrays import Array, pieces
 from bandkin.fusion.assembly import has_descriptions
 from bandkin.fusion.models import fitted
 from bandkin.fusion.origins import origins
@@ -26,10 +26,8 @@ def phrases(index: Index, signal: str, firsts: Array, seconds: Array) -> list[st
     both = np.zeros(len(firsts), bool)
     for view in model.views:
         both |= view.locate(firsts)[1] & view.locate(seconds)[1]
-    pairs = np.flatnonzero(both)
     found = np.full(len(firsts), "", object)
-    for start in range(0, len(pairs), _PAIRS_AT_ONCE):
-        some = pairs[start : start + _PAIRS_AT_ONCE]
+    for some in pieces(np.flatnonzero(both), _PAIRS_AT_ONCE):
         found[some] = SIGNALS[signal].explain(model, index.facts, firsts[some], seconds[some])
     if signal == TEXT.name and has_descriptions(index):
         from bandkin.fusion.described.reasons import read_phrases

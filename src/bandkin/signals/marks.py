@@ -4,7 +4,7 @@ import zlib
 
 import numpy as np
 
-from bandkin.arrays import Array, Texts
+from bandkin.arrays import Array, Texts, pieces
 from bandkin.store.facts import Facts
 
 _TEXTS_AT_ONCE = 2_000
@@ -16,7 +16,7 @@ def artist_marks(facts: Facts) -> Array:
 
 def checksums(texts: Texts) -> Array:
     """For long texts, which are read a block at a time."""
-    blocks = np.split(np.arange(len(texts)), range(_TEXTS_AT_ONCE, len(texts), _TEXTS_AT_ONCE))
+    blocks = pieces(np.arange(len(texts)), _TEXTS_AT_ONCE)
     every = (text for some in blocks for text in texts.take(some))
     return np.fromiter((zlib.crc32(text.encode()) for text in every), np.uint32, len(texts))
 

@@ -11,7 +11,7 @@ from functools import partial
 
 import numpy as np
 
-from bandkin.arrays import Array, Sparse
+from bandkin.arrays import Array, Sparse, pieces
 from bandkin.numerics import autoencoder
 from bandkin.signals.contract import Fitted, View
 from bandkin.signals.links.signal import link_graph
@@ -49,7 +49,7 @@ def _measure(graph: Sparse, random: np.random.Generator) -> _Distances:
     linked = np.flatnonzero(graph.lengths())
     count = min(len(linked), max(_FEWEST_LANDMARKS, min(_MOST_LANDMARKS, _CELLS // len(linked))))
     landmarks = np.sort(random.choice(linked, count, replace=False))
-    groups = np.split(landmarks, range(SOURCES_AT_ONCE, count, SOURCES_AT_ONCE))
+    groups = pieces(landmarks, SOURCES_AT_ONCE)
     hops = np.concatenate([hops_between(group, graph, linked)[0] for group in groups])
     reached = hops.min(axis=0) < UNREACHABLE
     hops = np.ascontiguousarray(hops.T[reached])
@@ -68,8 +68,7 @@ def _rows(distances: _Distances, random: np.random.Generator) -> Array:
     nearness = np.subtract(distances.beyond, distances.hops, dtype=np.float32)
     totals = nearness.sum(axis=0, dtype=np.float64)
     shares = (totals / totals.sum()).astype(np.float32)
-    for start in range(0, len(nearness), _ROWS_AT_ONCE):
-        block = nearness[start : start + _ROWS_AT_ONCE]
+    for block in pieces(nearness, _ROWS_AT_ONCE):
         block -= block.sum(axis=1, keepdims=True) * shares
     return unit_rows(nearness)
 
@@ -96,9 +95,8 @@ def _embedded(distances: _Distances, random: np.random.Generator) -> Array:
     remoteness = hops.mean(axis=1, dtype=np.float32) - np.float32(hops.mean() / 2)
     degrees = graph.lengths()
     for epoch in range(_EPOCHS):
-        for start in range(0, count, _ROWS_AT_ONCE):
-            # Going over one block many times keeps its vectors in the cache.
-            block = np.arange(start, min(count, start + _ROWS_AT_ONCE))
+        # Going over one block many times keeps its vectors in the cache.
+        for block in pieces(np.arange(count), _ROWS_AT_ONCE):
             size = len(block) * _PAIRS
             artists = random.choice(block, size)
             columns = random.integers(hops.shape[1], size=size)
