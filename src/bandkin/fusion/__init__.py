@@ -7,7 +7,7 @@ import numpy as np
 from bandkin.arrays import Array
 from bandkin.fusion.assembly import has_descriptions
 from bandkin.fusion.blend import blend_of
-from bandkin.fusion.models import coverage, fitted, method_model
+from bandkin.fusion.models import coverage, fitted
 from bandkin.fusion.origins import origins
 from bandkin.fusion.parameters import PARAMETERS
 from bandkin.fusion.priors import priors
@@ -15,7 +15,7 @@ from bandkin.fusion.ranking import Neighbours, nearest_each
 from bandkin.index.guest import GuestIndex
 from bandkin.index.snapshot import Index
 
-__all__ = ["Neighbours", "coverage", "fitted", "method_model", "neighbours", "prepare"]
+__all__ = ["Neighbours", "coverage", "fitted", "neighbours", "prepare"]
 
 
 def prepare(index: Index) -> None:

@@ -1,6 +1,5 @@
 """From the signals and weights that a user chooses to the views that answer."""
 
-import math
 from collections.abc import Iterable, Mapping
 
 from bandkin.errors import InputError
@@ -34,18 +33,16 @@ def stored_weights(index: Index) -> dict[str, float]:
 
 
 def _factors(
-    index: Index, signals: Iterable[str] | None, weights: Mapping[str, float] | None
+    index: Index, signals: Iterable[str] | None, weights: Mapping[str, float]
 ) -> dict[str, float]:
     chosen = _checked(index, signals or signal_names(index.facts))
-    for name in _checked(index, weights or {}):
-        weight = (weights or {})[name]
-        if not (isinstance(weight, int | float) and math.isfinite(weight)) or not (
-            0 <= weight <= _HEAVIEST
-        ):
+    for name in _checked(index, weights):
+        weight = weights[name]
+        if not (isinstance(weight, int | float) and 0 <= weight <= _HEAVIEST):
             raise InputError(
                 f"The weight of {name} is {weight}. Give a number from 0 to {_HEAVIEST:g}."
             )
-    factors = stored_weights(index) | dict(weights or {})
+    factors = stored_weights(index) | dict(weights)
     kept = {name: factors.get(name, 1.0) for name in signal_names(index.facts) if name in chosen}
     if not any(kept.values()):
         raise InputError("Every chosen signal has a weight of 0. Give one a weight above 0.")
@@ -68,7 +65,7 @@ def blend_of(
             Part(index, view, f"method {method}", LINKS.needs, (LINKS.name,)) for view in views
         ]
         return Blend(index, parts, {LINKS.name: 1.0}, method)
-    factors = _factors(index, signals, weights)
+    factors = _factors(index, signals, weights or {})
     parts = parts_of(index, list(factors))
     filled = None
     if TEXT.name in factors and has_descriptions(index):

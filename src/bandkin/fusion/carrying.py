@@ -142,12 +142,8 @@ def joint_of(
         new = derived(index, "changed places", _Carried, build, needs=needs, settings=origin)
         if not new.joint:
             return None
-        [old], [view], old_way, way = (
-            fit.views,
-            new.joint.views,
-            fit.projection,
-            new.joint.projection,
-        )
+        [old], old_way = fit.views, fit.projection
+        [view], way = new.joint.views, new.joint.projection
         assert old_way and way and new.places is not None and new.axes is not None
         assert old.dense is not None and view.dense is not None
         view = replace(view, dense=_stand_in(old.dense, view.dense, new.places))

@@ -1,7 +1,6 @@
 """The signals and link methods, fitted once and kept in the index."""
 
 import dataclasses
-from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -55,25 +54,22 @@ def is_placed(index: Index, name: str) -> bool:
     return len(backed.own.facts.descriptions.artists) < FOLDED_SHARE * len(views[0].members)
 
 
-def _placed(index: Index, name: str, base: Any, artists: Array) -> Any:
-    signal = SIGNALS[name]
-    if not (signal.place and base.views and len(artists)):
+def _placed(index: Index, name: str, base: Any) -> Any:
+    place, needs = SIGNALS[name].place, SIGNALS[name].needs
+    if not (place and base.views and len(index.described)):
         return base
-    build = partial(signal.place, base, index.facts, artists)
-    placed = index.derived(
-        f"placed {name}",
-        Fitted,
-        lambda: _gridded(build()),
-        needs=signal.needs,
-        settings=base.origin,
-    )
+
+    def build() -> Fitted:
+        return _gridded(place(base, index.facts, index.described))
+
+    placed = index.derived(f"placed {name}", Fitted, build, needs=needs, settings=base.origin)
     return with_patches(base, placed)
 
 
 def _folded(index: BackedIndex, name: str) -> Any:
     signal, base = SIGNALS[name], fitted(index.base, name)
     if is_placed(index, name):
-        return _placed(index, name, base, index.described)
+        return _placed(index, name, base)
     if not signal.folds:
         lent = base.views and not fitted(index.own, name).views
         return base if lent else _fitted_to_all(index, name)
@@ -88,8 +84,7 @@ def _folded(index: BackedIndex, name: str) -> Any:
 def fitted(index: Index, name: str) -> Any:
     """A signal's model, of its `model_type`."""
     if isinstance(index, GuestIndex):
-        host, guest = fitted(index.host, name), index.described
-        return index.held(f"{name} signal", lambda: _placed(index, name, host, guest))
+        return index.held(f"{name} signal", lambda: _placed(index, name, fitted(index.host, name)))
     if backed := folded(index):
         return index.held(f"{name} signal", lambda: _folded(backed, name))
     return _fitted_to_all(index, name)
