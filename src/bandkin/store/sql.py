@@ -61,14 +61,27 @@ def distinct(connection: Connection, column: str, relation: str) -> list[Any]:
     return [item for (item,) in rows]
 
 
-def as_numbers(column: pa.ChunkedArray, dtype: type = np.int32) -> Array:
-    """Nulls become NaN."""
-    return column.to_numpy().astype(dtype, copy=False)
+def query_arrays(connection: Connection, query: str, *parameters: object) -> list[Any]:
+    """Each column of a query's result, in the form that `Facts` has for its type."""
+    return list(map(_as_array, query_table(connection, query, *parameters).columns))
 
 
-def as_rows(lists: pa.ChunkedArray) -> Array:
-    """Lists of one length as a float32 matrix."""
-    return as_numbers(pc.list_flatten(lists), np.float32).reshape(max(len(lists), 1), -1)
+def query_sparse(
+    connection: Connection, shape: tuple[int, int], query: str, *parameters: object
+) -> Sparse:
+    """From a query that gives a row, a column and a value, in the order of rows."""
+    rows, columns, values = query_arrays(connection, query, *parameters)
+    return Sparse.from_sorted(rows, columns, values, shape)
+
+
+def _as_array(column: pa.ChunkedArray) -> Array | Texts:
+    """Lists of one length become a matrix, whole numbers int32, and missing numbers NaN."""
+    if pa.types.is_string(column.type):
+        return as_texts(column)
+    if pa.types.is_list(column.type):
+        return pc.list_flatten(column).to_numpy().reshape(max(len(column), 1), -1)
+    numbers = column.to_numpy()
+    return numbers.astype(np.int32, copy=False) if numbers.dtype.kind == "i" else numbers
 
 
 def as_texts(column: pa.ChunkedArray) -> Texts:
@@ -78,11 +91,6 @@ def as_texts(column: pa.ChunkedArray) -> Texts:
     _, offsets, utf8 = strings.buffers()
     starts = np.frombuffer(offsets, np.int64, len(strings) + 1)
     return Texts(starts, np.frombuffer(utf8, np.uint8, starts[-1]))
-
-
-def as_sparse(entries: pa.Table, shape: tuple[int, int]) -> Sparse:
-    rows, columns, values = (column.to_numpy() for column in entries.columns)
-    return Sparse.from_sorted(rows.astype(np.int64), columns, values, shape)
 
 
 def sizes(connection: Connection) -> tuple[int, int]:

@@ -4,37 +4,25 @@ from bandkin.names.doubts import IN_REFERENCE
 from bandkin.names.ids import ID_KEY_MARK, ID_SCHEMES
 from bandkin.store import facts
 from bandkin.store.kinds.contract import Kind, Records
-from bandkin.store.sql import (
-    ARTIST,
-    Connection,
-    as_numbers,
-    as_texts,
-    query_table,
-    spread,
-    value,
-)
+from bandkin.store.sql import ARTIST, Connection, query_arrays, spread, value
 
 _IDS = ", ".join(ID_SCHEMES)
 _JOINED = f"rulings WHERE same AND other_id IS DISTINCT FROM '{IN_REFERENCE}'"
 
 
 def _read(connection: Connection) -> facts.Artists:
-    artists = query_table(connection, "FROM artists ORDER BY artist")
-    keys = query_table(
+    names, handles, *ids = query_arrays(
+        connection, f"SELECT name, handle, {_IDS} FROM artists ORDER BY artist"
+    )
+    keys, spellings, key_artists = query_arrays(
         connection,
         """SELECT loose_key, spelling, artist
         FROM artist_spellings JOIN name_keys ON name = spelling
         UNION SELECT ? || scheme || ':' || id, '', artist FROM artist_ids ORDER BY ALL""",
         ID_KEY_MARK,
     )
-    return facts.Artists(
-        names=as_texts(artists["name"]),
-        handles=as_texts(artists["handle"]),
-        ids={s: as_texts(artists[s]) for s in ID_SCHEMES if artists[s].null_count < len(artists)},
-        keys=as_texts(keys["loose_key"]),
-        key_spellings=as_texts(keys["spelling"]),
-        key_artists=as_numbers(keys["artist"]),
-    )
+    by_scheme = {scheme: it for scheme, it in zip(ID_SCHEMES, ids, strict=True) if len(it.utf8)}
+    return facts.Artists(names, handles, by_scheme, keys, spellings, key_artists)
 
 
 def _export(connection: Connection) -> str:

@@ -7,15 +7,7 @@ from bandkin.names.countries import country_code
 from bandkin.sources.starter import REACH
 from bandkin.store import facts
 from bandkin.store.kinds.contract import Kind, Records
-from bandkin.store.sql import (
-    ARTIST,
-    SOURCE,
-    Connection,
-    as_numbers,
-    as_texts,
-    distinct,
-    query_table,
-)
+from bandkin.store.sql import ARTIST, SOURCE, Connection, as_texts, distinct, query_table
 
 # The attributes that answers show. Any other comes from a column that nobody foresaw.
 _USUAL = ["country", "area", "start_year", "end_year", "birth_year", "gender", "type"]
@@ -35,13 +27,8 @@ def _read(connection: Connection) -> facts.Attributes:
     reach = each_artist("try_cast(nullif(regexp_extract(value, '^[1-5]$'), '') AS FLOAT)", REACH)
     places = each_artist("coalesce(value, '')", "country").combine_chunks().dictionary_encode()
     codes = [place and (country_code(place) or "") for place in places.dictionary.to_pylist()]
-    return facts.Attributes(
-        usual,
-        as_numbers(years, np.float32),
-        texts,
-        np.array(codes, "S2")[places.indices.to_numpy()],
-        as_numbers(reach, np.float32),
-    )
+    countries = np.array(codes, "S2")[places.indices.to_numpy()]
+    return facts.Attributes(usual, years.to_numpy(), texts, countries, reach.to_numpy())
 
 
 KIND = Kind(

@@ -2,19 +2,11 @@
 
 from bandkin.store import facts
 from bandkin.store.kinds.contract import Kind, Records
-from bandkin.store.sql import (
-    ARTIST,
-    SOURCE,
-    Connection,
-    as_numbers,
-    as_texts,
-    query_table,
-)
+from bandkin.store.sql import ARTIST, SOURCE, Connection, query_arrays
 
 
 def _read(connection: Connection) -> facts.Descriptions:
-    rows = query_table(connection, "FROM artist_descriptions ORDER BY artist")
-    return facts.Descriptions(as_numbers(rows["artist"]), as_texts(rows["text"]))
+    return facts.Descriptions(*query_arrays(connection, "FROM artist_descriptions ORDER BY artist"))
 
 
 KIND = Kind(

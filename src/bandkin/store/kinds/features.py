@@ -11,9 +11,8 @@ from bandkin.store.sql import (
     TRACK,
     TRACK_COUNT,
     Connection,
-    as_numbers,
     distinct,
-    query_table,
+    query_arrays,
     sizes,
 )
 
@@ -24,11 +23,11 @@ def _read(connection: Connection) -> facts.Features:
 
     def grid(owner: str, rows: Array) -> Array:
         query = f"SELECT {owner}, list_position(?::TEXT[], feature) - 1, value"
-        owners, columns, cells = query_table(
+        owners, columns, cells = query_arrays(
             connection, f"{query} FROM features_of_{owner}s", names
-        ).columns
+        )
         values = np.full((len(rows), len(names)), np.nan, np.float32)
-        values[np.searchsorted(rows, as_numbers(owners)), as_numbers(columns)] = cells.to_numpy()
+        values[np.searchsorted(rows, owners), columns] = cells
         return values
 
     artists = np.array(distinct(connection, "artist", "features_of_artists"), np.int32)

@@ -2,14 +2,7 @@
 
 from bandkin.store import facts
 from bandkin.store.kinds.contract import Kind, Records
-from bandkin.store.sql import (
-    ARTIST,
-    Connection,
-    as_sparse,
-    distinct,
-    query_table,
-    sizes,
-)
+from bandkin.store.sql import ARTIST, Connection, distinct, query_sparse, sizes
 
 
 def _read(connection: Connection) -> facts.Links:
@@ -24,8 +17,7 @@ def _read(connection: Connection) -> facts.Links:
     weights = "SELECT artist, target, max(weight) FROM all_links WHERE kind = ? GROUP BY ALL"
     kinds = {}
     for kind in distinct(connection, "kind", "all_links"):
-        rows = query_table(connection, f"{weights} ORDER BY 1, 2", kind)
-        kinds[kind] = as_sparse(rows, (artists, artists))
+        kinds[kind] = query_sparse(connection, (artists, artists), f"{weights} ORDER BY 1, 2", kind)
     return facts.Links(kinds)
 
 

@@ -2,22 +2,12 @@
 
 from bandkin.store import facts
 from bandkin.store.kinds.contract import Kind, Records
-from bandkin.store.sql import (
-    MAIN_ARTIST,
-    NAMED,
-    TRACK,
-    Connection,
-    as_numbers,
-    as_texts,
-    query_table,
-    value,
-)
+from bandkin.store.sql import MAIN_ARTIST, NAMED, TRACK, Connection, query_arrays, value
 
 
 def _read(connection: Connection) -> facts.Lyrics:
     fullest = "SELECT track, arg_max(text, (length(text), text)) AS text FROM track_lyrics"
-    lyrics = query_table(connection, f"{fullest} GROUP BY track ORDER BY track")
-    return facts.Lyrics(as_numbers(lyrics["track"]), as_texts(lyrics["text"]))
+    return facts.Lyrics(*query_arrays(connection, f"{fullest} GROUP BY track ORDER BY track"))
 
 
 def _export(connection: Connection) -> str:

@@ -6,15 +6,7 @@ from bandkin.names.metrics import metric_key
 from bandkin.store import facts
 from bandkin.store.history import merge_readings
 from bandkin.store.kinds.contract import Kind, Records
-from bandkin.store.sql import (
-    ARTIST,
-    Connection,
-    as_numbers,
-    distinct,
-    literal,
-    query_table,
-    sizes,
-)
+from bandkin.store.sql import ARTIST, Connection, distinct, literal, query_arrays, sizes
 
 # Derived from tracks, so that a playlist export alone can rank its artists.
 TRACK_POPULARITY = "track_popularity"
@@ -67,13 +59,12 @@ def _read(connection: Connection) -> facts.Metrics:
         parts = [part for part in names if joined.get(part, part) == name]
         # Of two metrics' readings for one day, that of the one whose name is kept holds.
         by_metric = f"metric <> {literal(name)}, metric," if len(parts) > 1 else ""
-        readings = query_table(
+        artists, days, values = query_arrays(
             connection,
             f"""SELECT artist, date - DATE '1970-01-01', value FROM all_metrics
             WHERE metric IN ({", ".join(map(literal, parts))})
             ORDER BY artist, date, {by_metric} {_LATEST_FIRST}""",
         )
-        artists, days, values = map(as_numbers, readings.columns, (np.int32, np.int32, np.float64))
         first = np.append(True, (artists[1:] != artists[:-1]) | (days[1:] != days[:-1]))
         artists, days, values = artists[first], days[first], values[first]
         last = np.append(artists[1:] != artists[:-1], True)

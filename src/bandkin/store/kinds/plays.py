@@ -12,16 +12,15 @@ from bandkin.store.sql import (
     TRACK,
     TRACK_COUNT,
     Connection,
-    as_numbers,
-    query_table,
+    query_arrays,
     sizes,
 )
 
 
 def _read(connection: Connection) -> facts.Plays:
     def of(owner: str, count: int) -> Array:
-        rows = query_table(connection, f"FROM plays_of_{owner}s")
-        return np.bincount(as_numbers(rows[owner]), as_numbers(rows["plays"], float), count)
+        owners, plays = query_arrays(connection, f"FROM plays_of_{owner}s")
+        return np.bincount(owners, plays, count)
 
     artists, tracks = sizes(connection)
     return facts.Plays(of("artist", artists), of("track", tracks))

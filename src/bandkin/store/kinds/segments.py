@@ -8,17 +8,7 @@ import pyarrow as pa
 
 from bandkin.store import facts
 from bandkin.store.kinds.contract import Kind, Records, Step
-from bandkin.store.sql import (
-    MAIN_ARTIST,
-    NAMED,
-    TRACK,
-    Connection,
-    as_numbers,
-    as_rows,
-    query_table,
-    quoted,
-    value,
-)
+from bandkin.store.sql import MAIN_ARTIST, NAMED, TRACK, Connection, query_arrays, quoted, value
 
 
 def _with_layout_keys(connection: Connection, segments: pa.Table) -> pa.Table:
@@ -52,21 +42,13 @@ def _read(connection: Connection) -> facts.Segments:
     """).fetchall()
     sets = []
     for layout, names, seconds in kinds:
-        query = "FROM track_segments WHERE layout = ? AND seconds IS NOT DISTINCT FROM ?::DOUBLE"
-        segments = query_table(connection, query, layout, seconds)
-        tracks, numbers = as_numbers(segments["track"]), as_numbers(segments["number"])
+        query = """SELECT track, number, start, features FROM track_segments
+            WHERE layout = ? AND seconds IS NOT DISTINCT FROM ?::DOUBLE"""
+        tracks, numbers, starts, values = query_arrays(connection, query, layout, seconds)
         # Sorting here takes a fraction of the memory that it takes in SQL.
         order = np.lexsort((numbers, tracks))
-        sets.append(
-            facts.SegmentSet(
-                names=names.split(","),
-                seconds=seconds,
-                tracks=tracks[order],
-                numbers=numbers[order],
-                starts=as_numbers(segments["start"], np.float32)[order],
-                values=as_rows(segments["features"])[order],
-            )
-        )
+        columns = (it[order] for it in (tracks, numbers, starts.astype(np.float32), values))
+        sets.append(facts.SegmentSet(names.split(","), seconds, *columns))
     return facts.Segments(sets)
 
 

@@ -11,9 +11,9 @@ from bandkin.store.sql import (
     TRACK,
     TRACK_COUNT,
     Connection,
-    as_sparse,
     as_texts,
     distinct,
+    query_sparse,
     query_table,
     sizes,
 )
@@ -45,12 +45,12 @@ def _read(connection: Connection) -> facts.Tags:
         connection.register("tag_columns", pa.table({"tag": spellings, "col": columns}))
         weights = """SELECT {}, col, max(weight) FROM {} JOIN tag_columns USING (tag)
             WHERE kind = ? GROUP BY 1, 2 ORDER BY 1, 2"""
-        of_artists = query_table(connection, weights.format("artist", "artist_tags"), kind)
-        of_tracks = query_table(connection, weights.format("track", "tags_of_tracks"), kind)
+        of_artists = weights.format("artist", "artist_tags")
+        of_tracks = weights.format("track", "tags_of_tracks")
         kinds[kind] = facts.TagKind(
             as_texts(pa.chunked_array([in_order])),
-            as_sparse(of_artists, (artists, len(in_order))),
-            as_sparse(of_tracks, (tracks, len(in_order))),
+            query_sparse(connection, (artists, len(in_order)), of_artists, kind),
+            query_sparse(connection, (tracks, len(in_order)), of_tracks, kind),
         )
     return facts.Tags(kinds)
 

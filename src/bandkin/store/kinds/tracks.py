@@ -10,10 +10,8 @@ from bandkin.store.sql import (
     NAMED,
     TRACK,
     Connection,
-    as_numbers,
-    as_sparse,
-    as_texts,
-    query_table,
+    query_arrays,
+    query_sparse,
     sizes,
     spread,
     value,
@@ -22,32 +20,29 @@ from bandkin.store.sql import (
 
 def _read(connection: Connection) -> facts.Tracks:
     artists, count = sizes(connection)
-    tracks = query_table(connection, "FROM tracks JOIN track_songs USING (track) ORDER BY track")
-    credits = query_table(
-        connection, "SELECT track, artist, 1 FROM track_artists ORDER BY 1, credit"
-    )
-    playlists = query_table(
+    titles, albums, uris, paths, years, popularity, seconds, songs = query_arrays(
         connection,
-        "SELECT playlist, max(curated::INT) curated FROM playlist_tracks GROUP BY 1 ORDER BY 1",
+        """SELECT title, album, uri, path, year, popularity, seconds, song
+        FROM tracks JOIN track_songs USING (track) ORDER BY track""",
     )
-    members = query_table(
-        connection,
-        """SELECT dense_rank() OVER (ORDER BY playlist) - 1, track, 1 FROM playlist_tracks
-        GROUP BY playlist, track ORDER BY playlist, min(entry_id)""",
-    )
+    credits = "SELECT track, artist, 1 FROM track_artists ORDER BY 1, credit"
+    playlists = "SELECT playlist, bool_or(curated) FROM playlist_tracks GROUP BY 1 ORDER BY 1"
+    playlist_names, curated = query_arrays(connection, playlists)
+    members = """SELECT dense_rank() OVER (ORDER BY playlist) - 1, track, 1 FROM playlist_tracks
+        GROUP BY playlist, track ORDER BY playlist, min(entry_id)"""
     return facts.Tracks(
-        titles=as_texts(tracks["title"]),
-        albums=as_texts(tracks["album"]),
-        uris=as_texts(tracks["uri"]),
-        paths=as_texts(tracks["path"]),
-        years=as_numbers(tracks["year"], np.float32),
-        popularity=as_numbers(tracks["popularity"], np.float32),
-        seconds=as_numbers(tracks["seconds"], np.float32),
-        credits=as_sparse(credits, (count, artists)),
-        songs=as_numbers(tracks["song"]),
-        playlist_names=as_texts(playlists["playlist"]),
-        playlists=as_sparse(members, (len(playlists), count)),
-        curated=as_numbers(playlists["curated"]) > 0,
+        titles=titles,
+        albums=albums,
+        uris=uris,
+        paths=paths,
+        years=years.astype(np.float32),
+        popularity=popularity.astype(np.float32),
+        seconds=seconds.astype(np.float32),
+        credits=query_sparse(connection, (count, artists), credits),
+        songs=songs,
+        playlist_names=playlist_names,
+        playlists=query_sparse(connection, (len(playlist_names), count), members),
+        curated=curated,
     )
 
 

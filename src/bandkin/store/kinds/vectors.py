@@ -11,9 +11,7 @@ from bandkin.store.sql import (
     SOURCE,
     TRACK,
     Connection,
-    as_numbers,
-    as_rows,
-    query_table,
+    query_arrays,
     value,
 )
 
@@ -34,8 +32,8 @@ def _check_lengths(connection: Connection) -> None:
 def _read(connection: Connection) -> facts.Vectors:
     def of(owner: str, space: str, length: int) -> tuple[Array, Array]:
         query = f"SELECT {owner}, vector FROM vectors_of_{owner}s WHERE space = ? ORDER BY 1"
-        rows = query_table(connection, query, space)
-        return as_numbers(rows[owner]), as_rows(rows["vector"]).reshape(-1, length)
+        owners, vectors = query_arrays(connection, query, space)
+        return owners, vectors.reshape(-1, length)
 
     spaces = connection.execute(f"SELECT DISTINCT * FROM {_ALL} ORDER BY 1").fetchall()
     return facts.Vectors(
