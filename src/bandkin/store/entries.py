@@ -5,16 +5,11 @@ from bandkin.store.kinds.contract import Step
 from bandkin.store.kinds.registry import OF_TRACKS
 from bandkin.store.recordings import ALBUM_KEY, with_takes
 from bandkin.store.schema import TRACK_FIELDS
-from bandkin.store.sql import Connection, value
+from bandkin.store.sql import Connection, next_id, value
 
 _ALBUM_UNLESS_ID = f"if(coalesce(audio, uri) IS NULL, {ALBUM_KEY}, NULL)"
 # Different lyrics under one title come with a digest of their words, which a correction changes.
 _UNMARKED_KEY = r"if(regexp_matches(title, ' \[[0-9a-f]{6}\]$'), left(key, -6), key)"
-
-
-def next_entry(connection: Connection) -> int:
-    """A number above that of every stored entry."""
-    return value(connection, "SELECT coalesce(max(entry_id) + 1, 0) FROM entries")
 
 
 def delete_entries(connection: Connection, query: str) -> None:
@@ -80,7 +75,7 @@ def merge_tracks(step: Step) -> None:
     connection, delivery, source_id = step.connection, step.number, step.source_id
     keys.key_titles(connection, "SELECT title FROM staged_tracks")
     keys.key_names(connection, "SELECT name FROM new_names")
-    first_entry = next_entry(connection)
+    first_entry = next_id(connection, "entries", "entry_id")
     keys.key_names(connection, "SELECT first_credit AS name FROM entries WHERE name IS NOT NULL")
     key = "coalesce(audio, uri, concat_ws(chr(31), loose_key, title_key))"
     keyed = "JOIN title_keys USING (title) LEFT JOIN name_keys ON name_keys.name = first_credit"

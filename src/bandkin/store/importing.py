@@ -19,7 +19,7 @@ from bandkin.store.kinds.contract import Step
 from bandkin.store.kinds.registry import KINDS
 from bandkin.store.renaming import renamed_tables
 from bandkin.store.resolving import Resolution, resolve
-from bandkin.store.sql import ARTIST, TRACK, Connection, value
+from bandkin.store.sql import ARTIST, TRACK, Connection, distinct, next_id, value
 from bandkin.store.summary import ImportSummary, SourceCounts
 
 _LISTED_IN_NOTES = 20
@@ -79,7 +79,8 @@ def imported_sources(folder: Path) -> dict[str, Imported]:
 def _store(
     connection: Connection, deliveries: dict[int, Delivery], well_known: Evidence
 ) -> Resolution:
-    first_name, first_entry = merging.next_name(connection), entries.next_entry(connection)
+    first_name = next_id(connection, "names", "name_id")
+    first_entry = next_id(connection, "entries", "entry_id")
     steps = []
     misread = [number for number, each in deliveries.items() if _was_misread(connection, each)]
     with progress.task("Storing", len(deliveries) + 1) as advance:
@@ -209,12 +210,10 @@ def _record_source(connection: Connection, delivery: Delivery) -> tuple[int, int
 
 def _concerning_staged(connection: Connection, joins: Resolution) -> Resolution:
     """Only the joins and doubts in which a name of this import has a part."""
-    delivered = connection.execute("""
-        SELECT DISTINCT spelling FROM identities JOIN names USING (name_id)
+    delivered = """identities JOIN names USING (name_id)
         WHERE name IN (SELECT name FROM staged_artists) AND artist IN (
-            SELECT artist FROM numbered WHERE joined >= 0)
-    """).fetchall()
-    names = {name for (name,) in delivered}
+            SELECT artist FROM numbered WHERE joined >= 0)"""
+    names = set(distinct(connection, "spelling", delivered))
     loose = [pair for pair in joins.loose if names.intersection(pair)]
     return Resolution(loose, [each for each in joins.doubts if names.intersection(each[0])])
 

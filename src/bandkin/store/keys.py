@@ -6,22 +6,22 @@ import pyarrow as pa
 
 from bandkin.names.identity import loose_key
 from bandkin.names.songs import song_key, title_key
-from bandkin.store.sql import Connection
+from bandkin.store.sql import Connection, query_table
 
 
-def _remember(connection: Connection, table: str, query: str, *keys: Callable[[str], str]) -> None:
-    texts = connection.sql(query).to_arrow_table().column(0)
+def _remember(connection: Connection, what: str, query: str, *keys: Callable[[str], str]) -> None:
+    unseen = f"SELECT DISTINCT {what} FROM ({query}) ANTI JOIN {what}_keys USING ({what})"
+    texts = query_table(connection, unseen).column(0)
     strings = texts.to_pylist()
     columns = [texts, *(pa.array(map(key, strings), pa.string()) for key in keys)]
     connection.register("new_keys", pa.table(columns, [f"c{at}" for at in range(len(columns))]))
-    connection.execute(f"INSERT INTO {table} FROM new_keys")
+    connection.execute(f"INSERT INTO {what}_keys FROM new_keys")
     connection.unregister("new_keys")
 
 
 def key_names(connection: Connection, names: str) -> None:
     """Make sure that `name_keys` has every `name` that a query gives."""
-    unseen = f"SELECT DISTINCT name FROM ({names}) ANTI JOIN name_keys USING (name)"
-    _remember(connection, "name_keys", unseen, loose_key)
+    _remember(connection, "name", names, loose_key)
 
 
 def rekey_names(connection: Connection) -> None:
@@ -33,8 +33,7 @@ def rekey_names(connection: Connection) -> None:
 
 def key_titles(connection: Connection, titles: str) -> None:
     """Make sure that `title_keys` has every `title` that a query gives."""
-    unseen = f"SELECT DISTINCT title FROM ({titles}) ANTI JOIN title_keys USING (title)"
-    _remember(connection, "title_keys", unseen, title_key, song_key)
+    _remember(connection, "title", titles, title_key, song_key)
 
 
 def forget_unused(connection: Connection) -> None:

@@ -4,7 +4,7 @@ from bandkin.names.ids import ID_SCHEMES
 from bandkin.store import entries, keys
 from bandkin.store.kinds.contract import REFERENCES, Records, Step
 from bandkin.store.kinds.registry import OF_ARTISTS, OF_TRACKS
-from bandkin.store.sql import Connection, value
+from bandkin.store.sql import Connection, next_id, value
 
 _IDS = ", ".join(ID_SCHEMES)
 # Each table and column that points at a name.
@@ -19,7 +19,7 @@ NAME_COLUMNS = [
 def merge(step: Step) -> None:
     """Store a delivery. Names and tracks that it does not mention keep what they had."""
     connection = step.connection
-    _gather_names(connection, step.number, next_name(connection))
+    _gather_names(connection, step.number, next_id(connection, "names", "name_id"))
     if step.last_turn:
         _supersede_names(step)
     connection.execute(
@@ -73,11 +73,6 @@ def delete_older(connection: Connection, source_id: int, first_name: int, first_
         f"SELECT entry_id FROM entries WHERE source_id = {source_id} AND entry_id < {first_entry}"
     )
     entries.delete_entries(connection, older)
-
-
-def next_name(connection: Connection) -> int:
-    """A number above that of every stored name."""
-    return value(connection, "SELECT coalesce(max(name_id) + 1, 0) FROM names")
 
 
 def _gather_names(connection: Connection, delivery: int, first_name: int) -> None:

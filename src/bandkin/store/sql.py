@@ -27,6 +27,11 @@ def value(connection: Connection, query: str, *parameters: object) -> Any:
     return rows[0][0] if rows else None
 
 
+def next_id(connection: Connection, table: str, column: str) -> int:
+    """A number above that of every stored row."""
+    return value(connection, f"SELECT coalesce(max({column}) + 1, 0) FROM {table}")
+
+
 def quoted(identifier: str) -> str:
     """Any text as the name of a column or table."""
     return '"' + identifier.replace('"', '""') + '"'

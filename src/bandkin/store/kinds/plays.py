@@ -40,7 +40,7 @@ def _merge(step: Step, records: Records) -> None:
 
 def _fullest(rows: str, of: str, among: str) -> str:
     """Where several accounts tell of the same plays, the rows of the one that has most."""
-    return f"""(
+    return f"""(SELECT * EXCLUDE (told)
         FROM (SELECT *, sum(plays) OVER (PARTITION BY {of}, {among}) AS told FROM {rows})
         QUALIFY rank() OVER (PARTITION BY {of} ORDER BY told DESC, {among}) = 1)"""
 
@@ -59,7 +59,7 @@ def _plays_of_tracks() -> str:
         ("song, minute // 1440", "player = 'scrobbler'"),
     ]
     for of, among in rounds:
-        rows = f"(SELECT * EXCLUDE (told) FROM {_fullest(rows, of, among)})"
+        rows = _fullest(rows, of, among)
     return f"SELECT track, sum(plays) AS plays FROM {rows} GROUP BY track"
 
 
