@@ -128,7 +128,7 @@ class Tracks:
     years: Array
     popularity: Array
     seconds: Array
-    # Tracks x artists; a row lists its artists in credit order, and may be empty.
+    # Tracks x artists; a row has a 1 for each of its artists in credit order, and may be empty.
     credits: Sparse
     # int32: equal for versions (live, remastered, ...) of one song by one main artist.
     songs: Array

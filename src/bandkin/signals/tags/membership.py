@@ -15,12 +15,6 @@ PLAYLIST_GENRE = "playlist genre"
 _LEAST_LABELLED = 0.5
 
 
-def _credits(facts: Facts) -> Any:
-    credits = facts.tracks.credits.scipy()
-    credits.data[:] = 1
-    return credits
-
-
 def _lacking(tags: Any) -> Array:
     return (tags.sum(axis=1) == 0)[:, None]
 
@@ -40,7 +34,7 @@ def _from_tracks(facts: Facts, of_tracks: Any, of_artists: Any) -> Any:
     singer who has had one as a guest. So a shared track only confirms what an artist has alone.
     An artist with nothing alone gets the tags that no partner accounts for, or else all of them.
     """
-    credits = _credits(facts)
+    credits = facts.tracks.credits.scipy()
     solo = (facts.tracks.credits.lengths() == 1)[:, None]
     alone = (of_artists + credits.T @ of_tracks.multiply(solo)).tocsr() > 0
     unexplained = of_tracks - of_tracks.multiply(credits @ alone > 0)
@@ -53,7 +47,7 @@ def _from_tracks(facts: Facts, of_tracks: Any, of_artists: Any) -> Any:
 
 def _usual_labels(facts: Facts, kind: TagKind) -> Any:
     """Artists x labels: those that most of an artist's labelled tracks have."""
-    by_artist = _credits(facts).T.tocsr()
+    by_artist = facts.tracks.credits.scipy().T.tocsr()
     counts = by_artist @ kind.of_tracks.scipy().sign()
     labelled = by_artist @ (kind.of_tracks.lengths() > 0)
     counts.data = 1.0 * (counts.data >= _LEAST_LABELLED * labelled[row_numbers(counts)])

@@ -82,7 +82,6 @@ class TagModel(Fitted):
 def _playlist_tags(facts: Facts) -> Any:
     """Artists x playlists, without those that hold most of the artists, as a whole file does."""
     credits, playlists = facts.tracks.credits.scipy(), facts.tracks.playlists.scipy()
-    credits.data[:] = 1
     playlists.data[:] = facts.tracks.curated[row_numbers(playlists)]
     tags = (playlists @ credits).T.tocsr()
     sizes = np.bincount(tags.indices, minlength=tags.shape[1])
