@@ -154,19 +154,10 @@ def _unmeasured(index: Index, askers: list[int], what: str, remedy: str) -> Exce
     return MissingDataError(f'The catalogue has no {what} for "{name}" to compare with. {remedy}')
 
 
-@dataclass(frozen=True, eq=False)
 class Bound:
     """A least or greatest value of a metric. Old readings count as none."""
 
-    index: Index
-    metric: str
-    amount: float
-    is_least: bool
-    # Whether the amount is a multiple of the value of the artist asked about.
-    is_relative: bool
-
-    @classmethod
-    def read(cls, index: Index, name: str, given: float | str, *, is_least: bool) -> "Bound":
+    def __init__(self, index: Index, name: str, given: float | str, *, is_least: bool) -> None:
         times = _TIMES.fullmatch(given.strip()) if isinstance(given, str) else None
         if isinstance(given, str) and not times:
             raise InputError(
@@ -178,8 +169,10 @@ class Bound:
                 f'There are no metrics to filter by. Import a table with a "{name}" column, '
                 "or try --size, which also takes estimates."
             )
-        metric = metric_named(index, name, scales)
-        return cls(index, metric, float(times[1] if times else given), is_least, bool(times))
+        self.index, self.metric = index, metric_named(index, name, scales)
+        self.amount, self.is_least = float(times[1] if times else given), is_least
+        # Whether the amount is a multiple of the value of the artist asked about.
+        self.is_relative = bool(times)
 
     def condition(self, askers: list[int]) -> Condition:
         values = stored_scales(self.index)[self.metric].current()

@@ -1,7 +1,7 @@
 """Which artists may appear in a list: the options, and who passes them."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any
 
@@ -84,9 +84,9 @@ class Selection:
     index: Index
     # A mask over all artists.
     allowed: Array
-    conditions: list[Condition] = field(default_factory=list)
+    conditions: list[Condition]
     # By what they lack, how many would have passed but for that.
-    left_out: dict[str, int] = field(default_factory=dict)
+    left_out: dict[str, int]
 
     @property
     def words(self) -> list[str]:
@@ -123,7 +123,7 @@ class Sieve:
         if filters.size_by and not filters.size:
             raise InputError("--size-by says how sizes are compared. Add --size smaller, say.")
         self._bounds = [
-            conditions.Bound.read(index, name, given, is_least=is_least)
+            conditions.Bound(index, name, given, is_least=is_least)
             for bounds, is_least in ((filters.minimum, True), (filters.maximum, False))
             for name, given in (bounds or {}).items()
         ]
@@ -155,13 +155,6 @@ class Sieve:
                 words = "among" if is_kept else "without"
                 yield Condition(f"{words} a list of {len(artists):,}", mask)
 
-    def fixed(self) -> Array:
-        """A mask of those who pass the filters that are relative to nobody."""
-        mask = np.ones(len(self._index.facts.artists), bool)
-        for condition in self._fixed:
-            mask &= condition.passes
-        return mask
-
     def select(self, askers: list[int] | None, candidates: Array) -> Selection:
         """Who of a mask of candidates passes. Sizes are relative to the median of the `askers`.
 
@@ -178,9 +171,8 @@ class Sieve:
             allowed &= condition.passes
             others &= condition.passes | condition.unknown
         counts = {it.lacking: int(np.count_nonzero(others & it.unknown)) for it in every}
-        return Selection(
-            self._index, allowed, every, {what: count for what, count in counts.items() if count}
-        )
+        left_out = {what: count for what, count in counts.items() if count}
+        return Selection(self._index, allowed, every, left_out)
 
 
 def _columns(facts: Facts, name: str, labels: Texts, tag: str) -> list[int]:

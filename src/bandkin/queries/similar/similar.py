@@ -134,7 +134,7 @@ def _rows(
         for at in set(seconds.tolist())
     }
     table = np.stack(list(shares.values()), axis=1).astype(float).round(SHARE_DIGITS).tolist()
-    scores = found.scores[places].astype(float).round(SCORE_DIGITS).tolist()
+    scores = scores.astype(float).round(SCORE_DIGITS).tolist()
     for query, rank, second, score, text, parts in zip(
         queries.tolist(), ranks.tolist(), seconds.tolist(), scores, texts, table, strict=True
     ):
@@ -145,16 +145,15 @@ def _rows(
 
 
 def similar_to_all(
-    blend: Blend, like: Sequence[int], unlike: Sequence[int], *, n: int, allowed: Array | Selection
+    blend: Blend, like: Sequence[int], unlike: Sequence[int], *, n: int, allowed: Selection
 ) -> Similar:
-    selection = allowed if isinstance(allowed, Selection) else Selection(blend.index, allowed)
-    names = blend.index.facts.artists.names
+    selection, names = allowed, blend.index.facts.artists.names
     # A described act comes after those whom the filters know.
-    allowed = np.pad(selection.allowed, (0, len(names) - len(selection.allowed)))
+    mask = np.pad(selection.allowed, (0, len(names) - len(selection.allowed)))
     if both := set(like) & set(unlike):
         raise InputError(f'"{names[min(both)]}" is both asked for and under --unlike. Drop one.')
     require_evidence(blend, [*like, *unlike])
-    found, closest = nearest_all(blend, like, unlike, n=n, allowed=allowed)
+    found, closest = nearest_all(blend, like, unlike, n=n, allowed=mask)
     asker = " + ".join(names[artist] for artist in like)
     rows = list(_rows(blend, found, [asker], closest[None], selection, blended=len(like) > 1))
     if not rows:
@@ -169,7 +168,7 @@ def _similar_to_each(blend: Blend, sieve: Sieve, candidates: Array, *, n: int) -
     """A list for each of the user's artists that passes the filters and has evidence."""
     require_evidence(blend)
     index, names = blend.index, blend.index.facts.artists.names
-    subjects = sieve.fixed() & index.mine if index.mine.any() else sieve.fixed()
+    subjects = sieve.select(None, index.mine if index.mine.any() else ~index.mine).allowed
     queries = np.flatnonzero(subjects & blend.covered)
     queries = queries[np.argsort(np.array(names.take(queries), object), kind="stable")]
     if passed := int(subjects.sum()) - len(queries):
