@@ -56,7 +56,7 @@ def clusters_of(index: Index, artists: Array, k: int | None) -> Iterator[Group]:
     groups = {0: Group("no cluster", artists[:0])}
     for number in numbers[artists].tolist():
         if number not in groups:
-            words = f"cluster {number} ({clusters.label(number)})"
+            words = f"cluster {number} ({clusters.labels[number]})"
             groups[number] = Group(words, np.flatnonzero(numbers == number))
         yield groups[number]
 

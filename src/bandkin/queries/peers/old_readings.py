@@ -13,14 +13,6 @@ _REPEATED_SHARE = 0.2
 _FRESH_DAYS = 7
 
 
-def latest_dates(metric: Metric) -> Array:
-    """Per artist, in days since 1970; NaN without a reading."""
-    dates = np.full(len(metric.latest), np.nan, np.float32)
-    is_last = np.diff(metric.artists, append=-1) != 0
-    dates[metric.artists[is_last]] = metric.dates[is_last]
-    return dates
-
-
 def latest_date(metric: Metric, artist: int) -> str | None:
     if np.isnan(metric.latest[artist]):
         return None

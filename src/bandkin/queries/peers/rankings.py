@@ -11,7 +11,7 @@ from bandkin.index.snapshot import Index, kept
 from bandkin.names.metrics import find_metric, is_audience, is_change, lower_is_better
 from bandkin.queries.peers import folding
 from bandkin.queries.peers.cross_platform import cross_platform
-from bandkin.queries.peers.old_readings import latest_dates, outdated_days
+from bandkin.queries.peers.old_readings import outdated_days
 from bandkin.queries.peers.scales import CROSS_PLATFORM, LINK_PROMINENCE, Rankings, Scale, rank
 from bandkin.signals.prominence import link_counts
 from bandkin.store.facts import Facts, Metric
@@ -29,15 +29,16 @@ def link_prominence(facts: Facts) -> Array:
 
 def _stored_scale(name: str, metric: Metric) -> Scale:
     lower, artists = lower_is_better(name), metric.artists
-    dates = latest_dates(metric)
+    lasts = np.flatnonzero(np.diff(artists, append=-1))
+    dates = np.full(len(metric.latest), np.nan, np.float32)
+    dates[artists[lasts]] = metric.dates[lasts]
     differ = bool(len(artists) and np.nanmin(dates) < np.nanmax(dates))
     outdated = outdated_days(name, metric) if differ else ()
     is_old = np.isin(dates, outdated) if len(outdated) else None
     scale = Scale(metric.latest, lower, dates=dates, has_several_dates=differ, is_old=is_old)
-    if is_change(name) or not (artists[1:] == artists[:-1]).any():
+    if is_change(name) or len(lasts) == len(artists):
         return scale
-    firsts = np.flatnonzero(np.diff(artists, prepend=-1))
-    lasts = np.append(firsts[1:], len(artists)) - 1
+    firsts = np.append(0, lasts[:-1] + 1)
     moments = (artists.astype(np.int64) << 32) + metric.dates
     starts = np.maximum(moments.searchsorted(moments[lasts] - _GROWTH_DAYS, "right") - 1, firsts)
     before, after = metric.values[starts], metric.values[lasts]
