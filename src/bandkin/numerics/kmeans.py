@@ -6,7 +6,7 @@ clustered once, with their count as weight.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -133,7 +133,7 @@ def _refine(rows: _Rows, centres: Array, k: int, spherical: bool) -> Partition:
             farthest = np.argsort(-partition.distances, kind="stable")[: min(missing, len(far))]
             centres = np.vstack([centres, rows.dense(farthest)])
     labels = (np.cumsum(filled, dtype=np.int32) - 1)[partition.labels]
-    return Partition(labels, partition.distances, partition.centres[filled], partition.inertia)
+    return replace(partition, labels=labels, centres=partition.centres[filled])
 
 
 def _distinct(matrix: Matrix) -> tuple[Array, Array]:
@@ -177,9 +177,7 @@ class KMeans:
         best = min(tries, key=lambda partition: partition.inertia)
         if sample is not self._rows:
             best = _refine(self._rows, best.centres, k, self._spherical)
-        return Partition(
-            best.labels[self._sets], best.distances[self._sets], best.centres, best.inertia
-        )
+        return replace(best, labels=best.labels[self._sets], distances=best.distances[self._sets])
 
 
 def largest_first(labels: Array) -> Array:

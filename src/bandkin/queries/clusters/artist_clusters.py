@@ -41,9 +41,6 @@ class ArtistClusters:
     def count(self) -> int:
         return len(self.sizes) - 1
 
-    def label(self, cluster: int) -> str:
-        return self.labels[cluster]
-
     def members(self, cluster: int) -> Array:
         """The artists in a cluster, the best known first."""
         start = int(self.sizes[:cluster].sum())
@@ -123,7 +120,7 @@ def short_names(facts: Facts, clusters: ArtistClusters) -> list[str]:
     names: dict[str, None] = {}
     for cluster in range(1, clusters.count + 1):
         genres = clusters.genres[cluster]
-        described = genres[:_NAMING] if clusters.label(cluster) == ", ".join(genres) else []
+        described = genres[:_NAMING] if clusters.labels[cluster] == ", ".join(genres) else []
         like = f"like {facts.artists.handle(clusters.members(cluster)[0])}"
         choices = *described, like, f"{like} ({cluster})"
         names[next(name for name in choices if name not in names)] = None

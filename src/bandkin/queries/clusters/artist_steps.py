@@ -137,7 +137,7 @@ def _by_genres(rows: Any, words: Any, k: int, recipe: Recipe) -> tuple[Array, Ar
     return labels, odd
 
 
-def _by_signals(views: list[View], artists: Array, k: int, seed: int) -> Array:
+def _by_signals(views: list[View], artists: Array, k: int, recipe: Recipe) -> Array:
     """Cluster artists whom no genre reaches, on a few dimensions of each of their views."""
     blocks = [np.zeros((len(artists), 1), np.float32)]
     for view in views:
@@ -151,7 +151,7 @@ def _by_signals(views: list[View], artists: Array, k: int, seed: int) -> Array:
             points = unit_rows(projected(view_rows(view, places[present])[0], _VIEW_DIMENSIONS))
         blocks.append(np.zeros((len(artists), points.shape[1]), np.float32))
         blocks[-1][present] = points
-    return KMeans(np.hstack(blocks)).fit(k, starts=STARTS, seed=seed).labels
+    return _fit(np.hstack(blocks), k, recipe, spherical=False)
 
 
 def _profiles(genres: Any, views: list[View], recipe: Recipe) -> Any:
@@ -200,5 +200,5 @@ def place(facts: Facts, views: list[View], recipe: Recipe) -> tuple[Array, Array
     if len(strangers):
         used = labels.max() + 1
         slots = k - used if recipe.k else max(round(k * len(strangers) / total), 1)
-        labels[strangers] = used + _by_signals(views, strangers, slots, recipe.seed) if slots else 0
+        labels[strangers] = used + _by_signals(views, strangers, slots, recipe) if slots else 0
     return labels, steps, genres, names

@@ -1,7 +1,7 @@
 """Words for what sets a group of tracks apart."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,8 @@ class Trait:
     high: str
     # Differences smaller than this, in the feature's own unit, are too small to hear.
     least_spread: float = 0.0
+    # What a listener would call a measure of sound.
+    spoken: str = ""
 
 
 TABLE_TRAITS = {
@@ -31,26 +33,17 @@ TABLE_TRAITS = {
 }
 SOUND_TRAITS = {
     "tempo": TABLE_TRAITS["tempo"],
-    "rms_mean": TABLE_TRAITS["loudness"],
-    "rms_var": Trait("even", "dynamic"),
-    "spectral_centroid_mean": Trait("dark", "bright"),
-    "spectral_bandwidth_mean": Trait("narrow", "full-range"),
-    "zero_crossing_rate_mean": Trait("smooth", "noisy"),
-    "chroma_stft_mean": Trait("tonal", "dense"),
-    "onset_mean": Trait("flowing", "percussive"),
-    "pulse_mean": Trait("free-time", "steady beat"),
+    "rms_mean": replace(TABLE_TRAITS["loudness"], spoken="loudness"),
+    "rms_var": Trait("even", "dynamic", spoken="dynamics"),
+    "spectral_centroid_mean": Trait("dark", "bright", spoken="brightness"),
+    "spectral_bandwidth_mean": Trait("narrow", "full-range", spoken="range of pitches"),
+    "zero_crossing_rate_mean": Trait("smooth", "noisy", spoken="noisiness"),
+    "chroma_stft_mean": Trait("tonal", "dense", spoken="density of notes"),
+    "onset_mean": Trait("flowing", "percussive", spoken="percussiveness"),
+    "pulse_mean": Trait("free-time", "steady beat", spoken="steadiness of beat"),
 }
 _TRAITS = TABLE_TRAITS | SOUND_TRAITS
-# What a listener would call each measure of sound.
-_SPOKEN = {
-    "rms_mean": "loudness",
-    "rms_var": "dynamics",
-    "spectral_centroid_mean": "brightness",
-    "spectral_bandwidth_mean": "range of pitches",
-    "zero_crossing_rate_mean": "noisiness",
-    "chroma_stft_mean": "density of notes",
-    "onset_mean": "percussiveness",
-    "pulse_mean": "steadiness of beat",
+_SPOKEN = {name: trait.spoken for name, trait in SOUND_TRAITS.items()} | {
     # The cosines over the spectrum with half a period, and with a whole one.
     "mfcc_2_mean": "bass over treble",
     "mfcc_3_mean": "scooped mids",
