@@ -93,7 +93,7 @@ def _calibration(index: Index, sounds: sound.Sounds) -> Calibration:
             for segments in comparable_sets(index.facts)
             if segments.seconds == sounds.seconds and {*sounds.scaling.names} <= {*segments.names}
         )
-        return calibrate(Trial.of(index.facts, segments, sounds.scaling), sounds.directions)
+        return calibrate(Trial(index.facts, segments, sounds.scaling), sounds.directions)
 
     return index.derived("sound calibration", Calibration, build, needs=sound.SIGNAL.needs)
 

@@ -76,7 +76,7 @@ def _trial(facts: Facts) -> Trial:
         raise MissingDataError(f"The catalogue has no sound. Import {sound.SIGNAL.remedy}.")
     for other in sets[1:]:
         progress.note(f"Not evaluated, as they cannot be compared with the rest: {label(other)}.")
-    return Trial.of(facts, sets[0], Scaling.of(sets[0]))
+    return Trial(facts, sets[0], Scaling.of(sets[0]))
 
 
 def _study_points(trial: Trial, method: str) -> Array:

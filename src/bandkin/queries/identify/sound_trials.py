@@ -11,7 +11,6 @@ from bandkin.signals.sound.sets import subset
 from bandkin.signals.sound.space import (
     Discographies,
     Scaling,
-    Summary,
     fit_whitening,
     main_artists,
     summarise,
@@ -34,19 +33,11 @@ class Query:
     artist: int
 
 
-@dataclass(frozen=True)
 class Trial:
-    facts: Facts
-    segments: SegmentSet
-    scaling: Scaling
-    summary: Summary
-    by_artist: Discographies
-
-    @classmethod
-    def of(cls, facts: Facts, segments: SegmentSet, scaling: Scaling) -> "Trial":
-        summary = summarise(segments, scaling)
-        by_artist = Discographies.of(facts.tracks.credits, summary.tracks)
-        return cls(facts, segments, scaling, summary, by_artist)
+    def __init__(self, facts: Facts, segments: SegmentSet, scaling: Scaling) -> None:
+        self.facts, self.segments, self.scaling = facts, segments, scaling
+        self.summary = summarise(segments, scaling)
+        self.by_artist = Discographies.of(facts.tracks.credits, self.summary.tracks)
 
 
 def likeness(direction: Array, cosines: Array, centroids: Array, by_artist: Discographies) -> Array:

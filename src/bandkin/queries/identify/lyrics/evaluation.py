@@ -157,18 +157,14 @@ def _method_score(method: str, truth: Array, guesses: Guesses, tested: Array) ->
 
     right = truth == guesses.artists
 
-    def macro_f1(songs: Array | slice) -> float:
-        return f1_score(truth[songs], guesses.artists[songs], average="macro", zero_division=0)
+    def measured(songs: Array | slice) -> tuple[float, float]:
+        """Accuracy and macro F1."""
+        f1 = f1_score(truth[songs], guesses.artists[songs], average="macro", zero_division=0)
+        return round(float(right[songs].mean()), 4), round(float(f1), 4)
 
-    measures = (
-        *(right.mean(), macro_f1(slice(None))),
-        *(right[tested].mean(), macro_f1(tested)),
-        calibration_error(guesses.confidence, right),
-    )
-    accuracy, f1, test_accuracy, test_f1, error = (round(float(value), 4) for value in measures)
-    return MethodScore(
-        method, len(truth), accuracy, f1, test_accuracy, test_f1, error, guesses.settings
-    )
+    overall, test = measured(slice(None)), measured(tested)
+    error = round(calibration_error(guesses.confidence, right), 4)
+    return MethodScore(method, len(truth), *overall, *test, error, guesses.settings)
 
 
 def _artist_scores(method: str, given: TrainingSet, guessed: Array) -> Iterator[ArtistScore]:
