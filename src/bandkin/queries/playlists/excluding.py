@@ -1,7 +1,6 @@
 """Which tracks a playlist may hold, and which an exclusion list keeps out."""
 
 import os
-from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -12,13 +11,12 @@ from bandkin.errors import MissingDataError
 from bandkin.index import lookup
 from bandkin.index.snapshot import Index
 from bandkin.queries.clusters.track_space import playlist_tracks
+from bandkin.queries.options import ArtistList
 from bandkin.queries.playlists.finding import matching_tracks, versions
 from bandkin.queries.playlists.m3u import M3U_SUFFIXES, read_m3u
 from bandkin.queries.playlists.picking import Picker
 from bandkin.signals.rows import row_numbers
 from bandkin.store.facts import Facts
-
-Exclusions = str | os.PathLike[str] | Iterable[str]
 
 
 def candidates(facts: Facts, *, playlist: str | None, local: bool) -> Array:
@@ -39,7 +37,7 @@ def candidates(facts: Facts, *, playlist: str | None, local: bool) -> Array:
     return allowed
 
 
-def _listed(exclusions: Exclusions) -> list[tuple[str, str]]:
+def _listed(exclusions: ArtistList) -> list[tuple[str, str]]:
     """Each entry's name, and its title if a table gives one."""
     if not isinstance(exclusions, str | os.PathLike):
         return [(name, "") for name in exclusions]
@@ -51,7 +49,7 @@ def _listed(exclusions: Exclusions) -> list[tuple[str, str]]:
     return [(name, title) for name, title in read_columns(path, "artist", optional=("title",))]
 
 
-def exclude(index: Index, exclusions: Exclusions, picker: Picker) -> None:
+def exclude(index: Index, exclusions: ArtistList, picker: Picker) -> None:
     """Keep out every track of the listed artists, and every version of the listed songs."""
     artists: list[int] = []
     unknown = []

@@ -99,15 +99,15 @@ def journey(mixer: Mixer, start: Aim, end: Aim, picker: Picker) -> dict[int, flo
     def elsewhere(aim: Aim) -> Iterator[int]:
         yield from _cheapest(mixer.costs(aim), picker)
 
-    shares, reached = np.linspace(0, 1, steps)[1:-1].tolist(), {}
+    shares, reached = np.linspace(0, 1, steps)[1:-1].tolist(), []
     # The middle has the fewest tracks that suit it, so it does not get what the rest leave over.
     for share in sorted(shares, key=lambda share: abs(share - 0.5)):
         aim = start.towards(end, share)
         nearest = (int(shortlist[at]) for at in ascending(mixer.costs(aim, shortlist)))
         if picker.take(chain(nearest, elsewhere(aim)), ""):
-            reached[next(reversed(picker.picks))] = share
+            reached.append(share)
     # A step may have had to settle for a track that belongs before or beyond it.
     between = np.array(list(picker.picks)[ends:], np.int64)
     behind, ahead = (np.minimum(mixer.costs(aim)[between], 1e3) for aim in (start, end))
     order = np.argsort(behind - ahead, kind="stable")
-    return dict(zip(between[order].tolist(), sorted(reached.values()), strict=True))
+    return dict(zip(between[order].tolist(), sorted(reached), strict=True))

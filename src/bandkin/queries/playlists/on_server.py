@@ -1,7 +1,7 @@
 """Which of the catalogue's tracks a Subsonic server has, and under which ids."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -18,7 +18,7 @@ class Songs:
     address: str
     # Of all the catalogue's tracks.
     count: int
-    ids: dict[int, list[str]] = field(default_factory=dict)
+    ids: dict[int, list[str]]
 
     @cached_property
     def tracks(self) -> dict[str, int]:

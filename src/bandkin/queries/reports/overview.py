@@ -51,7 +51,6 @@ class Info(Table[Coverage]):
         self.tracks = len(facts.tracks)
         self.metrics = list(facts.metrics.by_name)
         self.sources: list[Source] = facts.sources.listed
-        self.without_evidence = without_evidence
         self.is_starter = not self.reference.mine and self.reference.reference == STARTER
         title = f"{counted(self.artists, 'artist')}, {counted(self.tracks, 'track')}"
         if without_evidence:
