@@ -154,6 +154,15 @@ def test_exclusion_lists(library, write, name, text, expected):
     assert titles(library.playlist("calm 0", k=2, n=3, exclude=path)) == expected
 
 
+@pytest.mark.parametrize(
+    ("name", "text"), [("out.txt", "Кино - calm 1\n"), ("out.m3u8", "{music}/Кино/calm 1 曲.wav\n")]
+)
+def test_an_exclusion_list_in_the_home_folder(library, write, monkeypatch, name, text):
+    path = write(text.format(music=library.folder.parent / "música"), name)
+    monkeypatch.setenv("HOME", str(path.parent))
+    assert titles(library.playlist("calm 0", k=2, n=3, exclude=f"~/{name}")) == calm(2, 3, 4)
+
+
 def test_a_missing_file_leaves_unless_it_can_be_streamed(own_library, tmp_path):
     for entry in own_library.playlist("calm 0", k=2, n=3)[1:]:
         Path(entry.path).unlink()

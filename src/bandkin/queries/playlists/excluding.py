@@ -1,13 +1,13 @@
 """Which tracks a playlist may hold, and which an exclusion list keeps out."""
 
 import os
-from pathlib import Path
 
 import numpy as np
 
 from bandkin import progress
 from bandkin.arrays import Array, mask_of
 from bandkin.errors import MissingDataError
+from bandkin.files import expanded
 from bandkin.index import lookup
 from bandkin.index.snapshot import Index
 from bandkin.queries.clusters.track_space import playlist_tracks
@@ -41,7 +41,7 @@ def _listed(exclusions: ArtistList) -> list[tuple[str, str]]:
     """Each entry's name, and its title if a table gives one."""
     if not isinstance(exclusions, str | os.PathLike):
         return [(name, "") for name in exclusions]
-    path = Path(exclusions)
+    path = expanded(exclusions)
     if path.suffix.lower() in M3U_SUFFIXES:
         return [(file, "") for file in read_m3u(path)]
     from bandkin.sources.tables.lists import read_columns
