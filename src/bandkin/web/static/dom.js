@@ -20,6 +20,13 @@ export function h(selector, ...children) {
   return element;
 }
 
+export const button = (text, onclick, selector = "button.button", attributes = {}) =>
+  h(selector, { type: "button", onclick, ...attributes }, text);
+
+/** The options of a `select`, from pairs of a value and its text. */
+export const optionsOf = (pairs, current) =>
+  pairs.map(([value, text]) => h("option", { value, selected: value === current }, text));
+
 /** Replace an element's children. The keyboard stays on a control that has a `data-keep` name. */
 export function fill(element, ...children) {
   const kept = element.contains(document.activeElement) && document.activeElement.dataset.keep;

@@ -50,11 +50,11 @@ function show() {
       : null;
   fill(view, panel(PAGES[path] ?? home));
   view.removeAttribute("aria-busy");
+  returnToPlace(view);
 }
 
 addEventListener("popstate", () => {
   show();
-  returnToPlace(view);
   view.focus({ preventScroll: true });
 });
 
@@ -74,9 +74,7 @@ addEventListener("keydown", (event) => {
 });
 
 show();
-returnToPlace(view);
 follow(view, () => {
   notePlace();
   show();
-  returnToPlace(view);
 });

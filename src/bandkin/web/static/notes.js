@@ -18,7 +18,7 @@ function draw() {
   }
 }
 
-export function showNotes(route, notes, footers = []) {
+export function showNotes(route, notes, footers) {
   said.set(route, { notes, footers });
   draw();
 }

@@ -2,12 +2,20 @@
 
 import { artistAddress, genreAddress, remember, setting } from "./address.js";
 import { Problem, save } from "./api.js";
-import { fill, h } from "./dom.js";
+import { button, fill, h } from "./dom.js";
 
 export const artistLink = (handle, selector = "a") =>
   h(selector, { href: artistAddress(handle) }, handle);
 
 export const genreLink = (tag, selector = "a") => h(selector, { href: genreAddress(tag) }, tag);
+
+/** A row of `names` as chips, made by `artistLink` or `genreLink`. */
+export const chips = (link, names, caption) =>
+  h(
+    ".row.tight",
+    caption && h("span.eyebrow", caption),
+    names.map((name) => link(name, "a.chip")),
+  );
 
 /** The style that gives a `.key` the colour that a cluster has in charts. */
 export const clusterColour = (cluster) => `--signal: var(--colour-${(cluster - 1) % 18})`;
@@ -24,8 +32,15 @@ export const card = (title, tools, ...content) =>
 export const message = (text) =>
   text.split(/`(bandkin [^`]*)`/).map((part, at) => (at % 2 ? h("code", part) : part));
 
-export const empty = (title, ...content) =>
-  h(".empty.stack.tight", h("img", { src: "/static/icon.svg", alt: "" }), h("h3", title), content);
+export function empty(title, text, ...offers) {
+  const icon = h("img", { src: "/static/icon.svg", alt: "" });
+  return h(".empty.stack.tight", icon, h("h3", title), h("p.muted", message(text)), offers);
+}
+
+const addDataLink = () => h("a.button", { href: "/data" }, "Add your data");
+
+/** A view that waits for the user's data. */
+export const unfilled = (title, text) => empty(title, text, addDataLink());
 
 /** Why a view has nothing to show, and what would fill it. */
 export function trouble(problem, choiceAddress = artistAddress) {
@@ -34,10 +49,8 @@ export function trouble(problem, choiceAddress = artistAddress) {
   const text = choices.length ? problem.message.split(/\n| Did you mean /)[0] : problem.message;
   return empty(
     titles[kind] ?? "That did not work",
-    h("p.muted", message(text)),
-    kind === "missing" &&
-      /import/i.test(text) &&
-      h("a.button", { href: "/data" }, "Add your data"),
+    text,
+    kind === "missing" && /import/i.test(text) && addDataLink(),
     h(
       ".row",
       choices.map((choice) => h("a.chip", { href: choiceAddress(choice) }, choice)),
@@ -84,15 +97,26 @@ export function switcher(name, label, options, changed) {
 
 export const field = (label, control) => h("label.field", h("span.eyebrow", label), control);
 
+/** A label around a file input, on which files can be dropped too. `dropped` gets the transfer. */
+export function dropZone(selector, dropped, input, title, hint) {
+  const dragging = (event) => {
+    event.preventDefault();
+    event.currentTarget.classList.toggle("over", event.type === "dragover");
+    if (event.type === "drop") dropped(event.dataTransfer);
+  };
+  const events = { ondragover: dragging, ondragleave: dragging, ondrop: dragging };
+  return h(`${selector}.stack.tight`, events, input, title, h("span.small.muted", hint));
+}
+
 /** A button that saves the file which `request()` describes as a route and its parameters. */
-export function saveButton(text, request, selector = "button.button") {
+export function saveButton(text, request, selector) {
   const complaint = h("span.small.trails", { role: "alert" });
   const onclick = () =>
     save(...request()).then(
       () => fill(complaint),
       (problem) => fill(complaint, message(problem.message)),
     );
-  return h("span.row.saving", h(selector, { type: "button", onclick }, text), complaint);
+  return h("span.row.saving", button(text, onclick, selector), complaint);
 }
 
 /** A bar as long as `score`, split by the shares of the signals. */
@@ -110,26 +134,12 @@ export function bar(score, shares = {}) {
   return h(".bar", title ? { role: "img", title, "aria-label": title } : {}, filled);
 }
 
-/** Rows of `{ rank, handle, score, because, shares }`. */
-export const ranking = (rows) =>
-  h(
-    "ol.ranking",
-    rows.map(({ rank, handle, score, because, shares }) =>
-      h(
-        "li",
-        h("span.rank", rank),
-        h("span.name", artistLink(handle)),
-        bar(score, shares),
-        h("span.score", score.toFixed(2)),
-        h("span.because", because),
-      ),
-    ),
-  );
+const headerCell = (header) => (typeof header === "string" ? h("th", header) : header);
 
 /** On a narrow screen it scrolls sideways, unless the `selector` has a layout for that. */
 export const table = (selector, label, headers, rows) =>
   h(
     `${selector}.scrolls`,
     { role: "region", tabindex: 0, "aria-label": label },
-    h("table", h("thead", h("tr", headers)), h("tbody", rows)),
+    h("table", h("thead", h("tr", headers.map(headerCell))), h("tbody", rows)),
   );

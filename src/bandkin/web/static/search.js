@@ -6,7 +6,7 @@ import { fill, h } from "./dom.js";
 const PAUSE_MS = 60;
 let boxes = 0;
 
-export async function suggestArtists(text) {
+async function suggestArtists(text) {
   const matches = await ask("search", { text, n: 8 });
   return matches.map(({ artist, handle, genres, country }) => ({
     value: handle,

@@ -2,7 +2,7 @@
 
 import { remember, setting } from "../address.js";
 import { ask } from "../api.js";
-import { h, number, words } from "../dom.js";
+import { button, h, number, words } from "../dom.js";
 import { card, panel, saveButton, switcher, table } from "../parts.js";
 import { growthText, namedLink, percentileText, remarks } from "./listing.js";
 
@@ -82,11 +82,11 @@ export function peersCard({ handle, metrics }) {
         remember({ metric });
         body.reload(standings);
       };
-      const button = { type: "button", disabled: value === null, "data-keep": metric, onclick };
+      const about = { disabled: value === null, "data-keep": metric };
       return h(
         "th.number",
         { "aria-sort": metric === chosen && "descending" },
-        h("button", button, words(metric)),
+        button(words(metric), onclick, "button", about),
       );
     };
     const cell = (peer, metric) => {
@@ -107,7 +107,7 @@ export function peersCard({ handle, metrics }) {
         columns.map(({ metric }) => cell(peer, metric)),
         grows && h("td.number", growthText(peer.growth[chosen], peer.period.unit)),
       );
-    const headers = [h("th.number.narrow", "Rank"), h("th", "Artist"), columns.map(header)];
+    const headers = [h("th.number.narrow", "Rank"), "Artist", columns.map(header)];
     const known = standings.filter(({ value }) => value !== null);
     const hint = !metrics.length && h("li.small.muted", ONLY_LINKS);
     const standing = h(
@@ -115,7 +115,7 @@ export function peersCard({ handle, metrics }) {
       h("ul.tiles", known.map(tile), hint),
       h(
         ".stack.tight",
-        table(".peers", "Peers", [headers, grows && h("th.number", "Growth")], peers.map(row)),
+        table(".peers", "Peers", [...headers, grows && h("th.number", "Growth")], peers.map(row)),
         h(
           "p.small.muted",
           `Ranked by ${chosen.replaceAll("_", " ")} in ${group}. `,

@@ -3,7 +3,7 @@
 import { address, setting } from "../address.js";
 import { ask } from "../api.js";
 import { h, words } from "../dom.js";
-import { genreLink, heading, saveButton } from "../parts.js";
+import { chips, genreLink, heading, saveButton } from "../parts.js";
 import { peerGroup, peersCard } from "./artist-peers.js";
 import { listSettings, similarCards } from "./artist-similar.js";
 import home from "./home.js";
@@ -26,12 +26,7 @@ export default async function artist() {
   if (profile.mine && info.reference.artists) facts.unshift("One of yours");
   if (name !== handle) facts.push("One of several artists of this name");
   const title = heading(name, facts.join(" · "));
-  title.append(
-    h(
-      ".row.tight",
-      genres.map((tag) => genreLink(tag, "a.chip")),
-    ),
-  );
+  title.append(chips(genreLink, genres));
   return [
     h(
       ".row.spread.masthead",

@@ -62,10 +62,7 @@ async function comparison() {
   if (!setting("first") || !setting("second"))
     return h(
       ".card",
-      empty(
-        "Choose two artists",
-        h("p.muted", "You will see what they share, and who links them."),
-      ),
+      empty("Choose two artists", "You will see what they share, and who links them."),
     );
   const shown = pair();
   const [overall, ...aspects] = await ask("compare", shown);
@@ -99,7 +96,7 @@ async function comparison() {
       table(
         ".aspects",
         "Side by side",
-        [h("th", "Aspect"), names, h("th", "In common"), h("th", "Similarity")],
+        ["Aspect", names, "In common", "Similarity"],
         aspects.map((aspect) => aspectRow(aspect, lower)),
       ),
     ),

@@ -1,6 +1,6 @@
 // How one source would be read, with the controls that correct it.
 
-import { count, h, words } from "../dom.js";
+import { button, count, h, optionsOf, words } from "../dom.js";
 import { field, message, table } from "../parts.js";
 
 // The usual roles, as the page names them. The server lists all.
@@ -21,7 +21,7 @@ const USUAL = {
 };
 const OF_SEVERAL_COLUMNS = new Set(["ignore", "genres", "metric", "attribute", "feature"]);
 
-const roleName = (role) => USUAL[role] ?? words(role);
+const worded = (role) => [role, words(role)];
 
 /** The option `columns` that gives the column `header` this role, and keeps the other choices. */
 function withRole(options, tables, header, role) {
@@ -47,8 +47,13 @@ function withRole(options, tables, header, role) {
   );
 }
 
-const choices = (pairs, current) =>
-  pairs.map(([value, text]) => h("option", { value, selected: value === current }, text));
+export const fault = (text) => h("p.fault", { role: "alert" }, message(text));
+
+export const noteList = (notes) =>
+  h(
+    "ul.small.muted",
+    notes.map((note) => h("li", message(note))),
+  );
 
 function columns(source, shown, roles, correct) {
   const row = ({ header, role, examples }) => {
@@ -61,15 +66,8 @@ function columns(source, shown, roles, correct) {
         onchange: () =>
           correct((options) => ({ columns: withRole(options, source.tables, header, select.value) })),
       },
-      choices(Object.entries(USUAL), role),
-      h(
-        "optgroup",
-        { label: "More" },
-        choices(
-          rare.map((each) => [each, roleName(each)]),
-          role,
-        ),
-      ),
+      optionsOf(Object.entries(USUAL), role),
+      h("optgroup", { label: "More" }, optionsOf(rare.map(worded), role)),
     );
     return h(
       role === "ignore" ? "tr.unused" : "tr",
@@ -79,7 +77,7 @@ function columns(source, shown, roles, correct) {
     );
   };
   const about = [shown.label, count(shown.rows, "row"), shown.kind && `read as ${shown.kind}`];
-  const headers = ["Column", "Holds, for example", "Read as"].map((text) => h("th", text));
+  const headers = ["Column", "Holds, for example", "Read as"];
   return [
     h("p.small.muted", about.filter(Boolean).join(", ")),
     shown.columns.length > 0 &&
@@ -102,7 +100,7 @@ function readingOptions(source, upload, kinds, correct, rename) {
   const typed = (name, placeholder, more) =>
     h("input", { type: "text", placeholder, value: given[name], ...bound(name), ...more });
   const chosen = (name, pairs) =>
-    h("select", bound(name), choices([["", "Automatic"], ...pairs], given[name]));
+    h("select", bound(name), optionsOf([["", "Automatic"], ...pairs], given[name]));
   const ofTables = [
     field("Holds", chosen("kind", kinds.map((kind) => [kind, kind]))),
     // A year that is still being typed is below the least.
@@ -149,7 +147,6 @@ export function sourcePreview(source, uploads, { roles, kinds, changed, leaveOut
     const options = uploads[0].options.afresh ? uploads[0].options : source.options;
     set({ options: { ...options, ...changes(options), afresh: true } });
   };
-  const button = (text, onclick) => h("button.button", { type: "button", onclick }, text);
   const isCorrected = Object.keys(source.options).length > 0;
   return h(
     "li.source.stack.tight",
@@ -168,14 +165,11 @@ export function sourcePreview(source, uploads, { roles, kinds, changed, leaveOut
         `This updates the source of the same name from ${source.earlier}, and earlier figures ` +
           "stay as history. If it is something else, give it another name below.",
       ),
-    source.error && h("p.fault", { role: "alert" }, message(source.error)),
+    source.error && fault(source.error),
     source.is_lyrics &&
       h("p.small.muted", `${count(source.tracks, "song")} in ${count(uploads.length, "file")}`),
     source.tables.map((shown) => columns(source, shown, roles, correct)),
-    h(
-      "ul.small.muted",
-      source.notes.map((note) => h("li", message(note))),
-    ),
+    noteList(source.notes),
     readingOptions(source, uploads[0], kinds, correct, (called) => set({ called })),
   );
 }

@@ -1,15 +1,13 @@
 // Bringing the user's own data in, and taking a source out again.
 
-import { Problem, ask, change, token } from "../api.js";
-import { count, fill, h, number } from "../dom.js";
-import { card, empty, heading, message, panel } from "../parts.js";
+import { ask, change, token } from "../api.js";
+import { button, count, fill, h, number } from "../dom.js";
+import { card, dropZone, empty, heading, message, panel } from "../parts.js";
 import { dropped, isHidden, isMedia, packed, picked } from "./data-files.js";
-import { sourcePreview } from "./data-preview.js";
+import { fault, noteList, sourcePreview } from "./data-preview.js";
 
 const UPLOADED = / \(uploaded\)$/;
 const DOUBTS_SHOWN = 50;
-
-const fault = (problem) => h("p.fault", { role: "alert" }, message(problem.message));
 
 const counted = (counts) =>
   Object.entries(counts)
@@ -20,23 +18,20 @@ const counted = (counts) =>
     .join(", ");
 
 /** A button that is off while `work` runs, and puts what goes wrong into `complaint`. */
-function action(selector, text, complaint, work) {
-  const onclick = async () => {
-    button.disabled = true;
+function action(text, complaint, work, selector) {
+  const onclick = async ({ currentTarget: pressed }) => {
+    pressed.disabled = true;
     fill(complaint);
-    await Promise.resolve()
-      .then(work)
-      .catch((problem) => fill(complaint, fault(problem)));
-    button.disabled = false;
+    await work().catch((problem) => fill(complaint, fault(problem.message)));
+    pressed.disabled = false;
   };
-  const button = h(selector, { type: "button", onclick }, text);
-  return button;
+  return button(text, onclick, selector);
 }
 
 function doubt({ name, other, joined, why }) {
   const [buttons, complaint] = [h(".row", { role: "status" }), h(".listing")];
   const rule = (text, part) =>
-    action("button.button", text, complaint, async () => {
+    action(text, complaint, async () => {
       await change("alias", { name, other, part });
       fill(buttons, h("b.small", part ? "Two artists" : "One artist"));
     });
@@ -55,7 +50,7 @@ function doubtList(doubts) {
     list.append(...doubts.slice(shown, shown + DOUBTS_SHOWN).map(doubt));
     more.hidden = list.children.length === doubts.length;
   };
-  const more = h("button.more", { type: "button", onclick }, "Show more");
+  const more = button("Show more", onclick, "button.more");
   onclick();
   return [h("h3", "Are these the same artist?"), list, more];
 }
@@ -69,10 +64,7 @@ const summary = ({ title, sources, notes, doubts }) =>
       "ul",
       sources.map(({ source, counts }) => h("li", h("b", source), `: ${counted(counts)}`)),
     ),
-    h(
-      "ul.small.muted",
-      notes.map((note) => h("li", message(note))),
-    ),
+    noteList(notes),
     doubts.length > 0 && doubtList(doubts),
   );
 
@@ -118,14 +110,15 @@ function importer(imported) {
         complaint,
         h(
           ".row",
-          readable.length > 0 && action("button.button.primary", ["Import", some], complaint, store),
-          h("button.button", { type: "button", onclick: () => keep([]) }, "Cancel"),
+          readable.length > 0 &&
+            action(["Import", some], complaint, store, "button.button.primary"),
+          button("Cancel", () => keep([])),
         ),
       );
     },
     (problem) => {
       files = [];
-      return fault(problem);
+      return fault(problem.message);
     },
   );
 
@@ -142,7 +135,7 @@ function importer(imported) {
       `Left out: ${count(media, "file")} of music, pictures or PDF. Music is analysed and ` +
       "played where it lies, so add its folder with `bandkin import FOLDER`";
     const error = media ? passed : !wanted.length && "There is no file in that.";
-    fill(remark, error && fault(new Problem({ error })));
+    fill(remark, error && fault(error));
     keep([...files.filter(({ name }) => !names.has(name)), ...wanted]);
   }
 
@@ -154,21 +147,15 @@ function importer(imported) {
     };
     return h("input", { type: "file", multiple: true, onchange, ...attributes });
   };
-  const dragging = (over) => (event) => {
-    event.preventDefault();
-    zone.classList.toggle("over", over);
-    if (event.type === "drop")
-      dropped(event.dataTransfer).then(add, (error) => fill(remark, fault(error)));
-  };
-  const zone = h(
-    "label.drop.low.stack.tight",
-    { ondragover: dragging(true), ondragleave: dragging(false), ondrop: dragging(false) },
+  const zone = dropZone(
+    "label.drop.low",
+    (transfer) => dropped(transfer).then(add, (error) => fill(remark, fault(error.message))),
     chooser(),
     h("b", "Drop files or a folder here, or choose files"),
-    h("span.small.muted", "Spreadsheets, exports, a ZIP or lyrics. They stay on this machine."),
+    "Spreadsheets, exports, a ZIP or lyrics. They stay on this machine.",
   );
   const folder = chooser({ webkitdirectory: true, hidden: true });
-  const tool = h("button.button", { type: "button", onclick: () => folder.click() }, "Choose a folder");
+  const tool = button("Choose a folder", () => folder.click());
   return [card("Add data", tool, zone, folder, remark), result, preview];
 }
 
@@ -180,19 +167,19 @@ function sourceEntry({ source, kind, imported }, removed) {
   };
   const offer = async () => {
     const { counts, notes } = await change("remove", { source });
-    const keep = h("button.button", { type: "button", onclick: () => fill(question) }, "Keep it");
+    const keep = button("Keep it", () => fill(question));
     fill(
       question,
-      h("p.fault", { role: "alert" }, `This would go: ${counted(counts)}.`),
+      fault(`This would go: ${counted(counts)}.`),
       notes.map((note) => h("p.small", message(note))),
-      h(".row", action("button.button.primary", "Remove for good", complaint, remove), keep),
+      h(".row", action("Remove for good", complaint, remove, "button.button.primary"), keep),
     );
     keep.focus();
   };
   const about = h("div", h("b", source), h("p.small.muted", `${kind}, imported ${imported}`));
-  const button = action("button.button", "Remove…", complaint, offer);
-  button.ariaLabel = `Remove ${source}`;
-  return h("li.stack.tight", h(".row.spread", about, button), question, complaint);
+  const remover = action("Remove…", complaint, offer);
+  remover.ariaLabel = `Remove ${source}`;
+  return h("li.stack.tight", h(".row.spread", about, remover), question, complaint);
 }
 
 function sourceList(listed, removed) {
@@ -216,13 +203,8 @@ function sourceList(listed, removed) {
 const locked = () =>
   empty(
     "This page can only read",
-    h(
-      "p.muted",
-      message(
-        "So that nobody else can change your catalogue, only the browser that `bandkin serve` " +
-          "opened may add or remove data. For another, use the private link or file that it names.",
-      ),
-    ),
+    "So that nobody else can change your catalogue, only the browser that `bandkin serve` " +
+      "opened may add or remove data. For another, use the private link or file that it names.",
   );
 
 export default async function data() {

@@ -1,11 +1,10 @@
 // Artists like an act that is in no catalogue, from a description of it.
 
-import { address, go, remember, setting } from "../address.js";
+import { address, go, setting } from "../address.js";
 import { ask } from "../api.js";
 import { h } from "../dom.js";
-import { card, heading, panel, saveButton, switcher } from "../parts.js";
-import { filterCard, filters, offered } from "./filters.js";
-import { artistList } from "./listing.js";
+import { heading } from "../parts.js";
+import { filteredList, filters, offered } from "./filters.js";
 
 // The description travels in the address, whose length servers limit.
 const MOST_CHARACTERS = 3000;
@@ -52,21 +51,7 @@ export default async function describe() {
   if (!about) return top;
   const info = await ask("info");
   const query = () => ({ about, n: setting("n"), ...filters() });
-  const list = panel(async () => artistList(await ask("similar/explained", query())));
-  const changed = (changes = {}) => {
-    remember(changes);
-    list.reload();
-  };
-  const tools = [
-    switcher("n", "How many", { 10: "10", 25: "25", 100: "100" }, changed),
-    saveButton("CSV", () => ["similar", { ...query(), format: "csv" }]),
-  ];
-  return [
-    top,
-    h(
-      ".split.uneven-heights",
-      card("Artists like this", tools, list),
-      filterCard(changed, { ...offered(info), isRelative: false }),
-    ),
-  ];
+  const counts = { 10: "10", 25: "25", 100: "100" };
+  const controls = { ...offered(info), isRelative: false };
+  return [top, filteredList("Artists like this", "similar", query, counts, controls)];
 }

@@ -1,8 +1,10 @@
 // The controls that narrow a list of artists. Each keeps its setting in the address.
 
-import { setting, settings } from "../address.js";
-import { fill, h, words } from "../dom.js";
-import { card, field, switcher } from "../parts.js";
+import { remember, setting, settings } from "../address.js";
+import { ask } from "../api.js";
+import { button, fill, h, optionsOf, words } from "../dom.js";
+import { card, field, panel, saveButton, switcher } from "../parts.js";
+import { artistList } from "./listing.js";
 
 const FILTERS = ["scope", "tag", "country", "size", "size_by", "min", "max"];
 const SCOPES = { all: "Anyone", mine: "Yours", new: "New to you" };
@@ -48,14 +50,13 @@ function sizeFilter(metrics, isRelative, changed) {
   const known = metrics.filter(({ value }) => value !== null);
   const usual = (known.find((reading) => reading.is_audience) ?? known[0] ?? metrics[0])?.metric;
   const chosen = least[0] || most[0] || setting("size_by");
+  const names = metrics.map(({ metric }) => [metric, words(metric)]);
   const select = h(
     "select",
     // An amount of one metric says nothing of another.
     { onchange: () => apply((min.value = max.value = "")) },
     isRelative && h("option", { value: "" }, "The best measure, or an estimate"),
-    metrics.map(({ metric }) =>
-      h("option", { value: metric, selected: metric === chosen }, words(metric)),
-    ),
+    optionsOf(names, chosen),
   );
   const [min, max] = [least, most].map(([, value]) =>
     textBox(value, apply, { placeholder: "Any, or 100k" }),
@@ -66,13 +67,13 @@ function sizeFilter(metrics, isRelative, changed) {
     changed({ size_by: select.value, min: bound(min), max: bound(max) });
   }
   const showSize = () =>
-    presets.forEach((button) => (button.ariaPressed = button.value === setting("size")));
+    presets.forEach((preset) => (preset.ariaPressed = preset.value === setting("size")));
   const presets = Object.entries(SIZES).map(([value, text]) => {
     const onclick = () => {
       changed({ size: setting("size") === value ? null : value });
       showSize();
     };
-    return h("button.chip", { type: "button", value, onclick }, text);
+    return button(text, onclick, "button.chip", { value });
   });
   showSize();
   return h(
@@ -87,8 +88,8 @@ function sizeFilter(metrics, isRelative, changed) {
 }
 
 /**
- * A card of filters after any controls that `before()` makes, whose settings are `also` reset.
- * `changed` gets the settings that changed.
+ * A card of filters after any controls that `before(changed)` makes, whose settings are `also`
+ * reset. `changed` gets the settings that changed.
  */
 export function filterCard(changed, options) {
   const { genres = [], metrics = [], isRelative = true, hasScopes, before, also = [] } = options;
@@ -96,7 +97,7 @@ export function filterCard(changed, options) {
   const draw = () =>
     fill(
       controls,
-      before?.(),
+      before?.(changed),
       hasScopes && switcher("scope", "Whom to list", SCOPES, changed),
       h(".sizes", tagFilter(genres, changed), countryFilter(changed)),
       sizeFilter(metrics, isRelative, changed),
@@ -106,7 +107,21 @@ export function filterCard(changed, options) {
     draw();
   };
   draw();
-  return card("Fine-tune", h("button.more", { type: "button", onclick }, "Reset"), controls);
+  return card("Fine-tune", button("Reset", onclick, "button.more"), controls);
+}
+
+/** What a `route` lists for `query()`, beside a `filterCard` with these `options`. */
+export function filteredList(title, route, query, counts, options) {
+  const list = panel(async () => artistList(await ask(`${route}/explained`, query())));
+  const changed = (changes = {}) => {
+    remember(changes);
+    list.reload();
+  };
+  const tools = [
+    switcher("n", "How many", counts, changed),
+    saveButton("CSV", () => [route, { ...query(), format: "csv" }]),
+  ];
+  return h(".split.uneven-heights", card(title, tools, list), filterCard(changed, options));
 }
 
 /** What `filterCard` can offer for a catalogue, given its `info`. */

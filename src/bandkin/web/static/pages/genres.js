@@ -7,6 +7,7 @@ import {
   artistLink,
   bar,
   card,
+  chips,
   genreLink,
   heading,
   panel,
@@ -56,11 +57,8 @@ async function network(tag) {
 
 async function bestKnown(tag) {
   const rows = await ask("best-known", { tag, n: 10 });
-  return h(
-    ".row.tight",
-    h("span.eyebrow", "Best known"),
-    rows.map(({ handle }) => artistLink(handle, "a.chip")),
-  );
+  const handles = rows.map(({ handle }) => handle);
+  return chips(artistLink, handles, "Best known");
 }
 
 /** The user's scenes or, for a genre that none of their artists has, everyone's. */

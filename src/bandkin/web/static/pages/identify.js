@@ -2,7 +2,7 @@
 
 import { Problem, ask } from "../api.js";
 import { count, h } from "../dom.js";
-import { card, heading, panel, ranking, trouble } from "../parts.js";
+import { artistLink, bar, card, dropZone, heading, panel, trouble } from "../parts.js";
 
 // What was last given to each route, for Back. It is in memory only, never in the history.
 const given = { lyrics: undefined, recording: undefined };
@@ -24,6 +24,16 @@ function headline([{ artist, score, outsider, because }]) {
   ];
 }
 
+const candidate = ({ rank, artist, score, because }) =>
+  h(
+    "li",
+    h("span.rank", rank),
+    h("span.name", artistLink(artist)),
+    bar(score),
+    h("span.score", score.toFixed(2)),
+    h("span.because", because),
+  );
+
 /** Shows the candidates for what the route was given, unless `objection` has words against it. */
 const candidates = (route, objection) =>
   panel(async () => {
@@ -35,7 +45,7 @@ const candidates = (route, objection) =>
     const [verdict, detail] = headline(rows);
     return [
       h("div", { role: "status" }, h("h3.headline", verdict), h("p.muted", detail)),
-      ranking(rows.map((row) => ({ handle: row.artist, ...row }))),
+      h("ol.ranking", rows.map(candidate)),
     ];
   });
 
@@ -81,18 +91,8 @@ function recording() {
     answer.reload();
   };
   const input = h("input", { type: "file", onchange: () => send(input.files[0]) });
-  const dragging = (over) => (event) => {
-    event.preventDefault();
-    zone.classList.toggle("over", over);
-    if (event.type === "drop") send(event.dataTransfer.files[0]);
-  };
-  const zone = h(
-    "label.drop.stack.tight",
-    { ondragover: dragging(true), ondragleave: dragging(false), ondrop: dragging(false) },
-    input,
-    name,
-    h("span.small.muted", "MP3, FLAC, Ogg, Opus, M4A, WAV or WebM. It stays on this machine."),
-  );
+  const hint = "MP3, FLAC, Ogg, Opus, M4A, WAV or WebM. It stays on this machine.";
+  const zone = dropZone("label.drop", ({ files }) => send(files[0]), input, name, hint);
   return [zone, answer];
 }
 

@@ -59,5 +59,5 @@ export const artistList = ({ rows, notes, footer }) => [
         "ol.ranking.artists",
         rows.map((row) => artistRow(row, Boolean(footer))),
       )
-    : empty("Nobody fits", h("p.muted", "Try fewer filters.")),
+    : empty("Nobody fits", "Try fewer filters."),
 ];

@@ -2,7 +2,7 @@
 
 import { pointsInView } from "/charts/labels.js";
 import { address, artistAddress, go } from "../address.js";
-import { count, fill, h, number } from "../dom.js";
+import { button, count, fill, h, number } from "../dom.js";
 import { artistLink } from "../parts.js";
 
 export const USUAL_POINTS = 20000;
@@ -18,15 +18,14 @@ export function openName({ name, kind }, everyone) {
 /** What each colour stands for. Pressing one hides its points, or shows them again. */
 export function legend({ figure, plot }) {
   const entry = (trace, at) => {
-    const onclick = ({ currentTarget: button }) => {
-      trace.visible = button.ariaPressed !== "true";
-      button.ariaPressed = trace.visible;
+    const onclick = ({ currentTarget: key }) => {
+      trace.visible = key.ariaPressed !== "true";
+      key.ariaPressed = trace.visible;
       Plotly.restyle(plot, { visible: trace.visible }, [at]);
     };
     const style = `--signal: ${trace.marker.color}; order: ${trace.legendrank}`;
-    const about = { type: "button", "aria-pressed": "true", onclick };
-    const size = h("span.muted", ` ${number(trace.meta.ranks.length)}`);
-    return h("li", { style }, h("button.key", about, trace.meta.name, size));
+    const text = [trace.meta.name, h("span.muted", ` ${number(trace.meta.ranks.length)}`)];
+    return h("li", { style }, button(text, onclick, "button.key", { "aria-pressed": "true" }));
   };
   const entries = figure.data.map(entry);
   return entries.length > 1 && h("ul.row.map-legend", { "aria-label": "Legend" }, entries);

@@ -1,7 +1,7 @@
 // Moving about a map by keys, buttons and fingers. A view is a list of numbers: the ends of a flat
 // map's two axes, or the place of the eye that looks at a cloud.
 
-import { h } from "../dom.js";
+import { button, h } from "../dom.js";
 import { apart, pixelOf } from "../picking.js";
 
 const STEP = 0.6;
@@ -119,16 +119,12 @@ export function steerable(drawing) {
     event.preventDefault();
     moves[event.key]();
   };
-  const button = (key, text, name) =>
-    h(
-      "button.button",
-      { type: "button", "aria-label": name, title: name, onclick: moves[key] },
-      text,
-    );
+  const tool = (key, text, name) =>
+    button(text, moves[key], "button.button", { "aria-label": name, title: name });
   const buttons = [
-    button("+", "+", "Zoom in"),
-    button("-", "−", "Zoom out"),
-    button(0, "↺", "Show all"),
+    tool("+", "+", "Zoom in"),
+    tool("-", "−", "Zoom out"),
+    tool(0, "↺", "Show all"),
   ];
   const frame = {
     tabindex: 0,

@@ -2,12 +2,12 @@
 
 import { address, remember, setting, settings } from "../address.js";
 import { ask } from "../api.js";
-import { count, fill, h, number, words } from "../dom.js";
-import { card, empty, field, heading, panel, saveButton, switcher, table } from "../parts.js";
+import { count, fill, h, number, optionsOf, words } from "../dom.js";
+import { card, field, heading, panel, saveButton, switcher, table, unfilled } from "../parts.js";
 import { chartCard } from "../plot.js";
 import { GROUPS } from "./artist-peers.js";
-import { filterCard, filters, offered } from "./filters.js";
-import { artistList, growthText, listenLink, namedLink, percentileText } from "./listing.js";
+import { filteredList, filters, offered } from "./filters.js";
+import { growthText, listenLink, namedLink, percentileText } from "./listing.js";
 
 const TONES = { "pulling ahead": "leads", "falling behind": "trails" };
 const CHART_WIDTH = 640;
@@ -40,30 +40,22 @@ function standingsView() {
     // Metrics that were read more than once have the most to tell.
     const followed = rows.filter(({ trend }) => trend);
     const metrics = [...new Set([...followed, ...rows].map(({ metric }) => metric))];
-    const options = metrics.map((metric) =>
-      h("option", { value: metric, selected: metric === setting("metric") }, words(metric)),
-    );
+    const names = metrics.map((metric) => [metric, words(metric)]);
     const select = h(
       "select",
       { onchange: () => show(remember({ metric: select.value })) },
-      options,
+      optionsOf(names, setting("metric")),
     );
     const listed = h(".stack");
     function show() {
       const shown = rows.filter(({ metric }) => metric === select.value);
       shown.sort((one, other) => (other.percentile ?? -1) - (one.percentile ?? -1));
       const grows = shown.some(({ growth }) => growth !== null);
-      const numbers = [
-        "Latest",
-        "Rank",
-        "Percentile",
-        ...(grows ? ["Growth", "Peers’ growth"] : []),
-      ];
       const headers = [
-        h("th", "Artist"),
-        numbers.map((name) => h("th.number", name)),
-        grows && h("th", "Trend"),
-        h("th", "Among"),
+        "Artist",
+        ["Latest", "Rank", "Percentile"].map((name) => h("th.number", name)),
+        grows && [h("th.number", "Growth"), h("th.number", "Peers’ growth"), h("th", "Trend")],
+        "Among",
       ];
       const lines = shown.map((row) => standingRow(row, grows));
       const figure = figures[drawn.indexOf(select.value)];
@@ -86,22 +78,10 @@ function standingsView() {
 
 function discoverView(info) {
   const query = () => ({ ...settings("n", "lesser_known"), ...filters() });
-  const list = panel(async () => artistList(await ask("discover/explained", query())));
-  const changed = (changes = {}) => {
-    remember(changes);
-    list.reload();
-  };
-  const before = () =>
+  const before = (changed) =>
     switcher("lesser_known", "Fame", { "": "Any", true: "Lesser known" }, changed);
-  const tools = [
-    switcher("n", "How many", { 25: "25", 100: "100" }, changed),
-    saveButton("CSV", () => ["discover", { ...query(), format: "csv" }]),
-  ];
-  return h(
-    ".split.uneven-heights",
-    card("New to you", tools, list),
-    filterCard(changed, { ...offered(info), hasScopes: false, before, also: ["lesser_known"] }),
-  );
+  const controls = { ...offered(info), hasScopes: false, before, also: ["lesser_known"] };
+  return filteredList("New to you", "discover", query, { 25: "25", 100: "100" }, controls);
 }
 
 function artistsView(info) {
@@ -146,11 +126,7 @@ export default async function mine() {
   if (!own)
     return [
       heading("Your artists"),
-      empty(
-        "None yet",
-        h("p.muted", "Import a roster, a playlist or your music, to see how they stand."),
-        h("a.button", { href: "/data" }, "Add your data"),
-      ),
+      unfilled("None yet", "Import a roster, a playlist or your music, to see how they stand."),
     ];
   const views = { artists: artistsView, standings: standingsView, discover: discoverView };
   const names = { artists: "Artists", standings: "Standings", discover: "Discover" };

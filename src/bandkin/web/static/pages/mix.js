@@ -2,8 +2,8 @@
 
 import { address, go, setting, settings } from "../address.js";
 import { ask, change } from "../api.js";
-import { fill, h } from "../dom.js";
-import { card, empty, field, heading, message, panel, saveButton, switcher } from "../parts.js";
+import { button, fill, h } from "../dom.js";
+import { card, field, heading, message, panel, saveButton, switcher, unfilled } from "../parts.js";
 import { searchBox } from "../search.js";
 import { listenLink, remarks } from "./listing.js";
 
@@ -25,13 +25,13 @@ function player(rows) {
   const audio = h("audio", { controls: true, preload: "none", hidden: true });
   let current = null;
   const buttons = new Map(
-    queue.map((row) => [row, h("button.play", { type: "button", onclick: () => toggle(row) })]),
+    queue.map((row) => [row, button(null, () => toggle(row), "button.play")]),
   );
   function show() {
-    for (const [row, button] of buttons) {
+    for (const [row, play] of buttons) {
       const plays = row === current && !audio.paused && !audio.error;
-      button.ariaLabel = `${plays ? "Pause" : "Play"} ${row.title}`;
-      button.classList.toggle("playing", plays);
+      play.ariaLabel = `${plays ? "Pause" : "Play"} ${row.title}`;
+      play.classList.toggle("playing", plays);
     }
   }
   function toggle(row) {
@@ -56,13 +56,13 @@ function player(rows) {
   return { buttons, element: queue.length > 0 && h(".player", label, audio) };
 }
 
-function trackRow(row, button) {
+function trackRow(row, play) {
   const { position, artist, title, because, uri } = row;
   const id = uri?.match(SPOTIFY)?.[1];
   const track = [artist.split("; ")[0], title].filter(Boolean).join(" - ");
   return h(
     "li",
-    button ?? h("span.small.muted.place", position),
+    play ?? h("span.small.muted.place", position),
     h(
       "div",
       h("p", h("b.title", title), artist && h("span.artist", artist)),
@@ -78,16 +78,15 @@ function trackRow(row, button) {
 
 function serverButton(query) {
   const outcome = h("span.small", { role: "status" });
-  const onclick = async () => {
-    button.disabled = true;
+  const onclick = async ({ currentTarget: pressed }) => {
+    pressed.disabled = true;
     await change("playlist", query()).then(
       ({ name }) => fill(outcome, `Saved as “${name}”.`),
       (problem) => fill(outcome, message(problem.message)),
     );
-    button.disabled = false;
+    pressed.disabled = false;
   };
-  const button = h("button.button", { type: "button", onclick }, "Save to the server");
-  return h("span.row.saving", button, outcome);
+  return h("span.row.saving", button("Save to the server", onclick), outcome);
 }
 
 function mixCard(seed) {
@@ -135,14 +134,7 @@ async function starts() {
 export default async function mix() {
   const top = heading("Mixes", "Your own tracks, like a track or an artist.");
   if (!(await ask("info")).tracks)
-    return [
-      top,
-      empty(
-        "No tracks yet",
-        h("p.muted", "Import a playlist export or a folder of music."),
-        h("a.button", { href: "/data" }, "Add your data"),
-      ),
-    ];
+    return [top, unfilled("No tracks yet", "Import a playlist export or a folder of music.")];
   const [track, to, artist] = ["track", "to", "artist"].map(setting);
   const box = (title, label, value, seed, suggest) =>
     field(

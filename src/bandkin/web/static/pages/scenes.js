@@ -2,8 +2,8 @@
 
 import { address, remember, setting } from "../address.js";
 import { ask } from "../api.js";
-import { count, fill, h, number } from "../dom.js";
-import { artistLink, card, clusterColour, genreLink, heading, panel } from "../parts.js";
+import { button, count, fill, h, number } from "../dom.js";
+import { artistLink, card, chips, clusterColour, genreLink, heading, panel } from "../parts.js";
 import { chart, loadPlotly } from "../plot.js";
 import { USUAL_POINTS, openName, sceneAddress } from "./map-parts.js";
 
@@ -24,10 +24,7 @@ export function sceneCard({ cluster, size, name, genres, artists, tagged, everyo
       "p.small.muted.listing",
       genres.map((tag) => genreLink(tag)),
     ),
-    h(
-      ".row.tight",
-      artists.map((handle) => artistLink(handle, "a.chip")),
-    ),
+    chips(artistLink, artists),
   );
 }
 
@@ -37,7 +34,7 @@ function members(artists) {
     remember({ all: true });
     show();
   };
-  const more = h("button.button", { type: "button", onclick: showAll }, "Show all");
+  const more = button("Show all", showAll);
   function show() {
     const listed = setting("all") ? artists : artists.slice(0, FIRST_MEMBERS);
     const items = listed.map((handle) => h("li", artistLink(handle, "a.chip")));
@@ -68,12 +65,7 @@ export async function scenePage(name, everyone) {
       heading(name, `A scene of ${count(size, "artist")}`),
       h("a.more", { href: "/genres?view=clusters" }, "All scenes"),
     ),
-    genres.length > 0 &&
-      h(
-        ".row.tight",
-        h("span.eyebrow", "Commonest genres"),
-        genres.map((tag) => genreLink(tag, "a.chip")),
-      ),
+    genres.length > 0 && chips(genreLink, genres, "Commonest genres"),
     h(
       ".split.uneven-heights",
       card("Members", h("span.small.muted", "The best known first"), members(artists)),

@@ -2,7 +2,7 @@
 
 import { remember, setting, settings } from "../address.js";
 import { ask } from "../api.js";
-import { count, fill, h, number } from "../dom.js";
+import { count, fill, h, number, optionsOf } from "../dom.js";
 import { card, clusterColour, heading, panel, saveButton, switcher, table } from "../parts.js";
 import { chartCard, loadPlotly } from "../plot.js";
 
@@ -33,31 +33,19 @@ function clusterTable(rows, key) {
         ),
       ),
     );
-  const headers = [
-    h("th", "No."),
-    h("th", "Cluster"),
-    h("th.number", "Size"),
-    h("th", "Most typical"),
-    h("th", "Playlist"),
-  ];
+  const headers = ["No.", "Cluster", h("th.number", "Size"), "Most typical", "Playlist"];
   return table(".groups", "Clusters of tracks", headers, rows.map(row));
 }
 
 function playlistChoice(playlists, changed) {
-  const option = (value, text) =>
-    h("option", { value, selected: value === (setting("playlist") ?? "") }, text);
   const onchange = ({ target }) => {
     remember({ playlist: target.value });
     changed();
   };
-  const options = playlists.map(({ playlist, tracks }) =>
-    option(playlist, `${playlist} (${number(tracks)})`),
-  );
-  return h(
-    "label.row.small.muted",
-    "Playlist",
-    h("select.playlists", { onchange }, option("", "All tracks"), options),
-  );
+  const sized = ({ playlist, tracks }) => [playlist, `${playlist} (${number(tracks)})`];
+  const pairs = [["", "All tracks"], ...playlists.map(sized)];
+  const options = optionsOf(pairs, setting("playlist") ?? "");
+  return h("label.row.small.muted", "Playlist", h("select.playlists", { onchange }, options));
 }
 
 export default async function tracks() {
