@@ -36,7 +36,8 @@ function sliders(signals, changed) {
         changed({ weight: moved.map((entry) => entry.join("=")) });
       },
     });
-    return h("label.slider", { "data-signal": signal }, h("span", words(signal)), input, shown);
+    const name = h("span", words(signal));
+    return h("label.slider.cells", { "data-signal": signal }, name, input, shown);
   });
 }
 

@@ -23,9 +23,9 @@ async function chain(shown) {
   const steps = await ask("path", shown, { quiet: true });
   if (!steps.length) return h("p.muted", "No chain of links joins the two.");
   const step = ({ artist, handle, via }) =>
-    h("li", via && h("span.via.small.muted", via), artistLink(handle ?? artist, "a.chip"));
+    h("li.row", via && h("span.via.small.muted", via), artistLink(handle ?? artist, "a.chip"));
   return [
-    h("ol.chain", steps.map(step)),
+    h("ol.chain.row", steps.map(step)),
     h("p.small.muted", `${count(steps.length - 1, "step")} apart.`),
   ];
 }
@@ -41,7 +41,7 @@ function aspectRow({ aspect, first, second, shared, similarity }, lower) {
   const cell = (value) => {
     const yesOrNo = aspect === "mine" && (value === "true" ? "Yes" : "No");
     const text = yesOrNo || (aspect === "era" ? (value ?? "–") : number(value));
-    return h("td.prose", amounts ? h(".amount", text, bar(length(value))) : text);
+    return h("td.prose", amounts ? h(".amount.cells", text, bar(length(value))) : text);
   };
   return h(
     "tr",
@@ -54,7 +54,7 @@ function aspectRow({ aspect, first, second, shared, similarity }, lower) {
     cell(first),
     cell(second),
     h("td.prose.shared", shared),
-    h("td", similarity !== null && h(".measure", bar(similarity), similarity.toFixed(2))),
+    h("td", similarity !== null && h(".measure.cells", bar(similarity), similarity.toFixed(2))),
   );
 }
 
@@ -76,7 +76,7 @@ async function comparison() {
         "How alike",
         null,
         h(
-          ".verdict",
+          ".verdict.cells",
           h("p.figure", overall.similarity.toFixed(2)),
           h(".stack.tight", bar(overall.similarity), h("p.muted", overall.shared)),
         ),
@@ -94,7 +94,7 @@ async function comparison() {
       "Side by side",
       saveButton("CSV", () => ["compare", { ...shown, format: "csv" }]),
       table(
-        ".aspects",
+        ".aspects.blocks",
         "Side by side",
         ["Aspect", names, "In common", "Similarity"],
         aspects.map((aspect) => aspectRow(aspect, lower)),
@@ -127,7 +127,7 @@ export default function compare() {
   };
   return [
     heading("Compare"),
-    h(".versus", box("first"), h("span.muted", "and"), box("second")),
+    h(".versus.cells", box("first"), h("span.muted", "and"), box("second")),
     body,
   ];
 }

@@ -82,7 +82,7 @@ function columns(source, shown, roles, correct) {
     h("p.small.muted", about.filter(Boolean).join(", ")),
     shown.columns.length > 0 &&
       table(
-        ".columns",
+        ".columns.blocks",
         `Columns of ${source.name} ${shown.label}`,
         headers,
         shown.columns.map(row),

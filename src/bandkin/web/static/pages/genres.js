@@ -28,7 +28,7 @@ function genreList(rows) {
   const item = (row) => {
     const tag = row.similar ?? row.tag;
     const figure = row.score?.toFixed(2) ?? compact(row.artists);
-    return h("li", genreLink(tag), bar(amount(row)), h("span.number.muted", figure));
+    return h("li.cells", genreLink(tag), bar(amount(row)), h("span.number.muted", figure));
   };
   return h("ol.amounts", rows.slice(0, LISTED).map(item));
 }

@@ -26,12 +26,12 @@ function headline([{ artist, score, outsider, because }]) {
 
 const candidate = ({ rank, artist, score, because }) =>
   h(
-    "li",
-    h("span.rank", rank),
+    "li.cells",
+    h("span.rank.small.muted", rank),
     h("span.name", artistLink(artist)),
     bar(score),
     h("span.score", score.toFixed(2)),
-    h("span.because", because),
+    h("span.because.small.muted", because),
   );
 
 /** Shows the candidates for what the route was given, unless `objection` has words against it. */

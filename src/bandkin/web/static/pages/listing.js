@@ -36,17 +36,17 @@ function artistRow(row, marksMine) {
   const name = row.similar ?? row.artist;
   const shares = Object.entries(row).filter(([key]) => key.startsWith("share_"));
   return h(
-    "li",
-    h("span.rank", row.rank),
+    "li.cells",
+    h("span.rank.small.muted", row.rank),
     h(
-      "span.who",
+      "span.who.row",
       h("span.name", namedLink(name, row.handle)),
       marksMine && row.mine && h("span.badge", "yours"),
       h("span.about.small.muted", [row.country, row.size].filter(Boolean).join(" · ")),
     ),
     bar(row.score, Object.fromEntries(shares.map(([key, share]) => [key.slice(6), share]))),
     h("span.score", fixed(row.score, 2)),
-    h("span.because", row.because),
+    h("span.because.small.muted", row.because),
     listenLink(name, row.listen),
   );
 }

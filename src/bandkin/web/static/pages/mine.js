@@ -87,7 +87,7 @@ function discoverView(info) {
 function artistsView(info) {
   const row = ({ artist, handle, genres, size, tracks, listen }) =>
     h(
-      "li",
+      "li.cells",
       h("span.name", namedLink(artist, handle)),
       h(
         "span.small.muted.about",

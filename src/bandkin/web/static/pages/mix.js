@@ -53,7 +53,7 @@ function player(rows) {
     show();
   };
   show();
-  return { buttons, element: queue.length > 0 && h(".player", label, audio) };
+  return { buttons, element: queue.length > 0 && h(".player.row", label, audio) };
 }
 
 function trackRow(row, play) {
@@ -61,7 +61,7 @@ function trackRow(row, play) {
   const id = uri?.match(SPOTIFY)?.[1];
   const track = [artist.split("; ")[0], title].filter(Boolean).join(" - ");
   return h(
-    "li",
+    "li.cells",
     play ?? h("span.small.muted.place", position),
     h(
       "div",

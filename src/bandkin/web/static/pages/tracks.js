@@ -34,7 +34,7 @@ function clusterTable(rows, key) {
       ),
     );
   const headers = ["No.", "Cluster", h("th.number", "Size"), "Most typical", "Playlist"];
-  return table(".groups", "Clusters of tracks", headers, rows.map(row));
+  return table(".groups.blocks", "Clusters of tracks", headers, rows.map(row));
 }
 
 function playlistChoice(playlists, changed) {
