@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import dataclass
 
 from starlette.datastructures import MutableHeaders
@@ -16,13 +15,10 @@ NOTES_HEADER, FOOTER_HEADER = "Bandkin-Notes", "Bandkin-Footer"
 _MOST_NOTES, _NOTE_CHARACTERS = 5, 500
 
 
-_footers: ContextVar[list[str]] = ContextVar("footers")
-
-
-def show_footer(text: str) -> None:
+def show_footer(scope: Scope, text: str) -> None:
     """Send what stands below an answer, such as whose facts it borrows, with this response."""
     if text:
-        _footers.get([]).append(text[:_NOTE_CHARACTERS])
+        scope["footers"].append(text[:_NOTE_CHARACTERS])
 
 
 @dataclass(eq=False)
@@ -62,7 +58,7 @@ class Watching:
         self.running = running
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        watcher, footers = Watcher(self.running), list[str]()
+        watcher, footers = Watcher(self.running), scope.setdefault("footers", [])
 
         async def send_with_notes(message: Message) -> None:
             for header, texts in (NOTES_HEADER, watcher.notes), (FOOTER_HEADER, footers):
@@ -71,9 +67,5 @@ class Watching:
                     MutableHeaders(scope=message)[header] = json.dumps(distinct)
             await send(message)
 
-        with (
-            progress.listening(watcher),
-            progress.setting(wording.spelling, wording.in_words),
-            progress.setting(_footers, footers),
-        ):
+        with progress.listening(watcher), progress.setting(wording.spelling, wording.in_words):
             await self.app(scope, receive, send_with_notes)

@@ -180,10 +180,10 @@ def alias(catalog: Source, name: str, other: str, part: bool = False) -> Respons
 
 
 @router.post("/playlist")
-def save_playlist(catalog: Source, ask: Annotated[Asked, asking("playlist")]) -> Response:
+def save_playlist(ask: Annotated[Asked, asking("playlist")]) -> Response:
     """Save a mix on the user's Subsonic server, under its title."""
-    songs, mix = on_server.songs_of(catalog._workspace.stored()), ask()
-    on_server.save(songs, mix.title, mix, catalog._workspace.cache)
+    songs, mix = on_server.songs_of(ask.workspace.stored()), ask()
+    on_server.save(songs, mix.title, mix, ask.workspace.cache)
     return as_json({"name": mix.title})
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Query, Response
 from fastapi.responses import FileResponse
 
 from bandkin import limits, progress
@@ -37,9 +37,9 @@ def _audio_type(path: str | None) -> str | None:
     return _AUDIO_TYPES.get(Path(path).resolve().suffix.lower()) if path else None
 
 
-def _explained(ask: Asked, request: Request) -> dict[str, Any]:
+def _explained(ask: Asked) -> dict[str, Any]:
     """A query's rows, with all that its command would print around them."""
-    watcher = Watcher(request.app.state.running)
+    watcher = Watcher(ask.request.app.state.running)
     with progress.listening(watcher):
         found = ask()
     rows = found.records()
@@ -51,21 +51,21 @@ def _explained(ask: Asked, request: Request) -> dict[str, Any]:
 
 
 @router.get("/similar/explained")
-def similar(ask: Annotated[Asked, asking("similar")], request: Request) -> Response:
+def similar(ask: Annotated[Asked, asking("similar")]) -> Response:
     """Similar artists, with what the filters left out and what a description was taken to mean."""
-    return as_json(_explained(ask, request))
+    return as_json(_explained(ask))
 
 
 @router.get("/discover/explained")
-def discover(ask: Annotated[Asked, asking("discover")], request: Request) -> Response:
+def discover(ask: Annotated[Asked, asking("discover")]) -> Response:
     """Artists that you lack, with what the filters left out."""
-    return as_json(_explained(ask, request))
+    return as_json(_explained(ask))
 
 
-def limit_roster(ask: Asked, catalog: Source, rows_each: int = 1) -> None:
+def limit_roster(ask: Asked, rows_each: int = 1) -> None:
     if not ask.values.get("all"):
         return
-    index, most = catalog._workspace.index(), limits.EXPLORER_ROSTER // rows_each
+    index, most = ask.workspace.index(), limits.EXPLORER_ROSTER // rows_each
     if (count := int(index.mine.sum()) or len(index.mine)) > most:
         raise InputError(
             f"The explorer does this for up to {most:,} artists, not {count:,}. "
@@ -74,10 +74,10 @@ def limit_roster(ask: Asked, catalog: Source, rows_each: int = 1) -> None:
 
 
 @router.get("/peers/chart")
-def roster_chart(ask: Annotated[Asked, asking("peers")], catalog: Source) -> Response:
+def roster_chart(ask: Annotated[Asked, asking("peers")]) -> Response:
     """Each of your artists that has a figure, with a Plotly figure for each ranked metric."""
     ask.values.update(all=True)
-    limit_roster(ask, catalog)
+    limit_roster(ask)
     found = ask()
     rows = [row for row in found.records() if row["value"] is not None]
     drawn = list(dict.fromkeys(row["metric"] for row in rows if row["rank"]))
@@ -86,13 +86,11 @@ def roster_chart(ask: Annotated[Asked, asking("peers")], catalog: Source) -> Res
 
 @router.get("/mix")
 def mix(
-    ask: Annotated[Asked, asking("playlist")],
-    request: Request,
-    format: Literal["json", "csv", "m3u8"] = "json",
+    ask: Annotated[Asked, asking("playlist")], format: Literal["json", "csv", "m3u8"] = "json"
 ) -> Response:
     """A playlist, with the `key` of each track that plays. M3U8 has those of it with a file."""
     if format == "json":
-        explained = _explained(ask, request)
+        explained = _explained(ask)
         for row in explained["rows"]:
             row["key"] = file_key(row["path"]) if _audio_type(row["path"]) else None
         return as_json(explained)

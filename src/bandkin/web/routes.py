@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import fastapi
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Depends, Request, Response
 
 from bandkin import limits
 from bandkin.catalog import QUERIES
 from bandkin.catalog.query import Query
 from bandkin.options import Parameter
 from bandkin.web.activity import show_footer
-from bandkin.web.answers import Format, Source, answer
+from bandkin.web.answers import Format, answer
 
 _KEYWORD = inspect.Parameter.KEYWORD_ONLY
 
@@ -52,8 +52,9 @@ def _for_fastapi(name: str, parameter: Parameter) -> inspect.Parameter:
 class Asked:
     """A query with a request's values. Call it for the result, with any values changed."""
 
-    def __init__(self, query: Query[..., Any], catalog: Source, given: dict[str, Any]) -> None:
-        self._query, self._workspace = query, catalog._workspace
+    def __init__(self, query: Query[..., Any], request: Request, given: dict[str, Any]) -> None:
+        self._query, self.request = query, request
+        self.workspace = request.app.state.catalog._workspace
         self.values = {
             each.name: each.from_text(given[name])
             for name, each in served(query).items()
@@ -61,20 +62,20 @@ class Asked:
         }
 
     def __call__(self, **changed: Any) -> Any:
-        result = self._query.run(self._workspace, self.values | changed)
-        show_footer(getattr(result, "footer", ""))
+        result = self._query.run(self.workspace, self.values | changed)
+        show_footer(self.request.scope, getattr(result, "footer", ""))
         return result
 
 
 def asking(name: str) -> Any:
     """The dependency that gives a route the parameters of the query of this name."""
 
-    def ask(catalog: Source, **given: Any) -> Asked:
-        return Asked(QUERIES[name], catalog, given)
+    def ask(request: Request, **given: Any) -> Asked:
+        return Asked(QUERIES[name], request, given)
 
     ask.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
         [
-            inspect.Parameter("catalog", _KEYWORD, annotation=Source),
+            inspect.Parameter("request", _KEYWORD, annotation=Request),
             *(_for_fastapi(*each) for each in served(QUERIES[name]).items()),
         ]
     )

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Request, Response
 
 from bandkin.web import figures, lists
-from bandkin.web.answers import Format, Source, answer, as_json, download
+from bandkin.web.answers import Format, answer, as_json, download
 from bandkin.web.routes import Asked, asking
 
 router = APIRouter()
@@ -35,11 +35,9 @@ def profile(ask: Annotated[Asked, asking("profile")]) -> Response:
 
 
 @router.get("/peers")
-def peers(
-    ask: Annotated[Asked, asking("peers")], catalog: Source, format: Format = "json"
-) -> Response:
+def peers(ask: Annotated[Asked, asking("peers")], format: Format = "json") -> Response:
     """The artists just above and below one on a metric, or with `all` each of yours."""
-    lists.limit_roster(ask, catalog)
+    lists.limit_roster(ask)
     return answer(ask(), format, f"{ask.values.get('artist', 'roster')} peers")
 
 
@@ -54,9 +52,9 @@ def standings(ask: Annotated[Asked, asking("peers")], format: Format = "json") -
 
 
 @router.get("/report", responses={200: {"content": {"text/html": {}}}})
-def report(ask: Annotated[Asked, asking("report")], catalog: Source) -> Response:
+def report(ask: Annotated[Asked, asking("report")]) -> Response:
     """The one-page report, as a download."""
-    lists.limit_roster(ask, catalog, ask.values["n"])
+    lists.limit_roster(ask, ask.values["n"])
     return download(ask(), f"{ask.values.get('artist', 'roster')} report.html", "text/html")
 
 
