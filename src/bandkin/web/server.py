@@ -1,7 +1,9 @@
 """Running the explorer on this machine's loopback address."""
 
+import sys
 import threading
-from collections.abc import Callable, Iterator
+import webbrowser
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,13 +51,22 @@ def _prepare(catalog: Catalog, running: list[Task]) -> None:
         catalog.build()
 
 
-def serve(catalog: Catalog, port: int, announce: Callable[[Entrance], None]) -> None:
-    """Serve until interrupted. `announce` is called as soon as requests can be made."""
+def serve(catalog: Catalog, port: int, *, browser: bool) -> None:
+    """Serve until interrupted."""
     listener = listen(_HOST, port)
     app = create_app(catalog)
     threading.Thread(target=_prepare, args=(catalog, app.state.running), daemon=True).start()
     config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=1)
     opened = _entrance(listener.getsockname()[1], app.state.token)
     with listener, opened as entrance, suppress(KeyboardInterrupt):
-        announce(entrance)
+        # Anything but a terminal may be a log that others can read.
+        private = entrance.link if sys.stderr.isatty() else entrance.file
+        progress.note(
+            f"The explorer is at {entrance.address} (Ctrl+C stops it). "
+            f"To add or remove data there, open {private}"
+        )
+        if browser and sys.stdout.isatty():
+            # Some browsers return only when they are closed.
+            page = entrance.file.as_uri()
+            threading.Thread(target=webbrowser.open, args=(page,), daemon=True).start()
         uvicorn.Server(config).run([listener])

@@ -1,9 +1,7 @@
 """Commands that run a server."""
 
-import sys
 from typing import Annotated
 
-from bandkin import progress
 from bandkin.cli.call import Call
 from bandkin.options import Option
 
@@ -18,24 +16,9 @@ def serve(
 
     Example: bandkin serve --port 8765
     """
-    import threading
-    import webbrowser
-
     from bandkin.web import server
 
-    def announce(entrance: server.Entrance) -> None:
-        # Anything but a terminal may be a log that others can read.
-        private = entrance.link if sys.stderr.isatty() else entrance.file
-        progress.note(
-            f"The explorer is at {entrance.address} (Ctrl+C stops it). "
-            f"To add or remove data there, open {private}"
-        )
-        if browser and sys.stdout.isatty():
-            # Some browsers return only when they are closed.
-            page = entrance.file.as_uri()
-            threading.Thread(target=webbrowser.open, args=(page,), daemon=True).start()
-
-    server.serve(call.catalog, port, announce)
+    server.serve(call.catalog, port, browser=browser)
 
 
 def bridge(
