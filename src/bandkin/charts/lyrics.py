@@ -1,17 +1,11 @@
 """Which artists' lyrics are taken for whose."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 import plotly.graph_objects as go
 
 from bandkin.arrays import Array
 from bandkin.charts import theme
-
-if TYPE_CHECKING:
-    from bandkin.queries.identify.lyrics.evaluation import LyricsEvaluation
+from bandkin.queries.identify.lyrics.evaluation import LyricsEvaluation
 
 _MODELS = {
     "default": "bandkin's model",

@@ -7,7 +7,6 @@ import plotly.graph_objects as go
 
 from bandkin.arrays import Array
 from bandkin.charts import theme
-from bandkin.charts.page import page
 from bandkin.queries.clusters.track_words import spoken
 from bandkin.queries.maps.colours import Colouring
 from bandkin.queries.maps.table import Map
@@ -205,9 +204,3 @@ def map_figures(result: Map, colouring: Colouring) -> list[go.Figure]:
         if result.layout.traits:
             figures.append(loadings_figure(result))
     return figures
-
-
-def map_page(result: Map) -> str:
-    colours, colouring = next(iter(result.colourings.items()))
-    note = f"Coloured by {colours}. Scroll to zoom, drag to move, and point at a dot for its name."
-    return page(result.title, *map_figures(result, colouring), note=note)

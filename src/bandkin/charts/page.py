@@ -28,12 +28,4 @@ def render(template: str, **values: Any) -> str:
 
 def page(title: str, *figures: go.Figure, note: str = "") -> str:
     """A self-contained page. A figure without a `height` fills most of the window."""
-    charts = [
-        {
-            "json": figure.to_json(),
-            "height": figure.layout.height,
-            "zooms": bool(figure.layout.dragmode),
-        }
-        for figure in figures
-    ]
-    return render("page.html", title=title, note=note, charts=charts, plotly=get_plotlyjs())
+    return render("page.html", title=title, note=note, figures=figures, plotly=get_plotlyjs())

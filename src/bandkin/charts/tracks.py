@@ -1,4 +1,4 @@
-"""Track clusters on one page: their means, the elbow curve, and the features' histograms."""
+"""Track clusters: their means, the elbow curve, and the features' histograms."""
 
 import math
 
@@ -6,7 +6,6 @@ import numpy as np
 import plotly.graph_objects as go
 
 from bandkin.charts import theme
-from bandkin.charts.page import page
 from bandkin.queries.clusters.track_tables import TrackClustering
 from bandkin.queries.clusters.track_words import DECIDING, spoken
 from bandkin.results import cell_text
@@ -110,8 +109,5 @@ def histograms_figure(result: TrackClustering) -> go.Figure:
     return figure
 
 
-def tracks_page(result: TrackClustering) -> str:
-    outliers = result.space.outliers
-    note = f"Tracks with an extreme value that was capped for clustering: {outliers:,}."
-    figures = means_figure(result), elbow_figure(result), histograms_figure(result)
-    return page(result.title, *figures, note=note if outliers else "")
+def tracks_figures(result: TrackClustering) -> list[go.Figure]:
+    return [means_figure(result), elbow_figure(result), histograms_figure(result)]

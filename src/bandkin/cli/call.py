@@ -31,7 +31,11 @@ class Call:
     def show(self, result: Tabular) -> None:
         show(result, self.format or "table")
 
-    def save(self, plot: Path, page: str) -> None:
+    def draw(self, plot: Path, title: str, *figures: Any, note: str = "") -> None:
+        """Write the figures on a page of their own."""
+        from bandkin.charts.page import page
+
+        text = page(title, *figures, note=note)
         with writing(expanded(plot)) as stream:
-            stream.write(page)
+            stream.write(text)
         progress.note(f"Wrote {plot}")

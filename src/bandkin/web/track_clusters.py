@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import numpy as np
 from fastapi import APIRouter, Query, Request, Response
 
-from bandkin.charts import tracks as charts
+from bandkin.charts.tracks import tracks_figures
 from bandkin.errors import InputError, MissingDataError
 from bandkin.queries.clusters.track_space import measured_playlists
 from bandkin.queries.playlists import by_sound, excluding, m3u
@@ -39,10 +39,7 @@ def chart(ask: Annotated[Asked, asking("clusters_tracks")], request: Request) ->
     has_file = np.diff(found.facts.tracks.paths.offsets)[found.space.tracks] > 0
     files = np.bincount(found.clusters.of_rows, has_file).astype(int).tolist()
     rows = [asdict(row) | {"files": files[row.cluster]} for row in found.summaries]
-    draw = charts.means_figure, charts.elbow_figure, charts.histograms_figure
-    return with_figures(
-        lambda: (figure(found) for figure in draw), title=found.title, rows=rows, key=key
-    )
+    return with_figures(lambda: tracks_figures(found), title=found.title, rows=rows, key=key)
 
 
 @router.get("/shown")

@@ -17,9 +17,8 @@ def genres(call: Call, *, plot: Plot = None) -> None:
     result = call(n=_GENRES_ON_A_SCREEN) if is_endless else call()
     if plot:
         from bandkin.charts.genres import NETWORK_NOTE, genres_figure
-        from bandkin.charts.page import page
 
-        call.save(plot, page(result.title, genres_figure(result), note=NETWORK_NOTE))
+        call.draw(plot, result.title, genres_figure(result), note=NETWORK_NOTE)
     call.show(result)
 
 
@@ -27,10 +26,9 @@ def clusters_artists(call: Call, *, plot: Plot = None) -> None:
     result = call()
     if plot:
         from bandkin.charts.genres import clusters_figure
-        from bandkin.charts.page import page
 
         figure = clusters_figure(call(members=False) if call.values.get("members") else result)
-        call.save(plot, page("Genre clusters", figure, note=result.title))
+        call.draw(plot, "Genre clusters", figure, note=result.title)
     call.show(result)
 
 
@@ -42,9 +40,11 @@ def clusters_tracks(
 ) -> None:
     result = call()
     if plot:
-        from bandkin.charts.tracks import tracks_page
+        from bandkin.charts.tracks import tracks_figures
 
-        call.save(plot, tracks_page(result))
+        outliers = result.space.outliers
+        note = f"Tracks with an extreme value that was capped for clustering: {outliers:,}."
+        call.draw(plot, result.title, *tracks_figures(result), note=note if outliers else "")
     if elbow or call.values.get("members") or not call.is_table:
         call.show(result.elbow if elbow else result)
     else:
@@ -66,9 +66,11 @@ def map(
         raise InputError("Only PCA has explained variance and loadings. Use --method pca.")
     result = call()
     if plot:
-        from bandkin.charts.maps import map_page
+        from bandkin.charts.maps import map_figures
 
-        call.save(plot, map_page(result))
+        by, colouring = next(iter(result.colourings.items()))
+        note = f"Coloured by {by}. Scroll to zoom, drag to move, and point at a dot for its name."
+        call.draw(plot, result.title, *map_figures(result, colouring), note=note)
     if variance or loadings:
         call.show(result.variance if variance else result.loadings)
     elif not (plot and call.is_table):
@@ -105,7 +107,6 @@ def evaluate_lyrics(
     call.show((result, result.by_artist, result.mistakes)[_DETAILS.index(show)])
     if plot:
         from bandkin.charts.lyrics import confusion_figure
-        from bandkin.charts.page import page
 
         figures = (confusion_figure(result, row.method) for row in result)
-        call.save(plot, page(result.title, *figures))
+        call.draw(plot, result.title, *figures)

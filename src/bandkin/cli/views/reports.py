@@ -29,10 +29,9 @@ def _roster(call: Call, result: Table[Any], plot: Path | None) -> None:
     from bandkin.queries.peers.standings import growth_text
 
     if plot:
-        from bandkin.charts.page import page
         from bandkin.charts.peers import roster_figures
 
-        call.save(plot, page(result.title, *roster_figures(result), note=result.footer))
+        call.draw(plot, result.title, *roster_figures(result), note=result.footer)
     if not call.is_table:
         call.show(result)
         return
@@ -65,11 +64,10 @@ def peers(
         _roster(call, result, plot)
         return
     if plot:
-        from bandkin.charts.page import page
         from bandkin.charts.peers import peers_figure, standings_figure
 
         figures = peers_figure(result), standings_figure(result)
-        call.save(plot, page(f"Peers of {result.artist}", *figures, note=result.title))
+        call.draw(plot, f"Peers of {result.artist}", *figures, note=result.title)
     if call.is_table and not standings:
         # The standings below it carry the credit.
         result.footer = ""
