@@ -5,7 +5,7 @@ others follow. Each topic is merged when it is first asked for.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property, singledispatch
 from typing import Any, TypeVar
 
@@ -200,7 +200,8 @@ def _stacked(base: Any, own: Any, **changed: Any) -> Any:
         return first.stacked(first, second) if hasattr(first, "stacked") else first
 
     own = replace(own, **changed)
-    return type(base)(*map(both, vars(base).values(), vars(own).values()))
+    names = [field.name for field in fields(base)]
+    return type(base)(*(both(getattr(base, name), getattr(own, name)) for name in names))
 
 
 @_merged.register
