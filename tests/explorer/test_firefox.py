@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import time
+from contextlib import suppress
 from urllib.parse import urlencode
 
 import pytest
@@ -40,7 +41,11 @@ class Firefox:
 
     def wait_for(self, condition):
         deadline = time.monotonic() + PATIENCE_SECONDS
-        while not self.evaluate(f"!document.querySelector('[aria-busy]') && !!({condition})"):
+        while True:
+            # A page that is redirecting cannot be asked.
+            with suppress(AssertionError):
+                if self.evaluate(f"!document.querySelector('[aria-busy]') && !!({condition})"):
+                    return
             assert time.monotonic() < deadline, condition
             time.sleep(0.1)
 
