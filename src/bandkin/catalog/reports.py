@@ -120,7 +120,7 @@ def report(
         if not (blend.parts and blend.covered[subject]):
             return Similar(Neighbour, [])
         others = [other for other in away if other != subject]
-        return similar_to_all(blend, [subject], others, n=n, allowed=selection)
+        return similar_to_all(blend, [subject], others, n=n, selection=selection)
 
     sheets = []
     for subject in progress.tracked("Writing the report", subjects):

@@ -145,9 +145,9 @@ def _rows(
 
 
 def similar_to_all(
-    blend: Blend, like: Sequence[int], unlike: Sequence[int], *, n: int, allowed: Selection
+    blend: Blend, like: Sequence[int], unlike: Sequence[int], *, n: int, selection: Selection
 ) -> Similar:
-    selection, names = allowed, blend.index.facts.artists.names
+    names = blend.index.facts.artists.names
     # A described act comes after those whom the filters know.
     mask = np.pad(selection.allowed, (0, len(names) - len(selection.allowed)))
     if both := set(like) & set(unlike):
@@ -259,11 +259,11 @@ def similar(
 
         selection = sieve.select(like, candidates)
         blend = described_blend(blend, about, each(signals), weights)
-        found = similar_to_all(blend, [*like, len(candidates)], away, n=n, allowed=selection)
+        found = similar_to_all(blend, [*like, len(candidates)], away, n=n, selection=selection)
     elif not like:
         found = _central(blend, tags, n=n, selection=sieve.select([], candidates))
     else:
-        found = similar_to_all(blend, like, away, n=n, allowed=sieve.select(like, candidates))
+        found = similar_to_all(blend, like, away, n=n, selection=sieve.select(like, candidates))
     for caveat in found.caveats:
         progress.note(caveat)
     found.footer = credit(index)
