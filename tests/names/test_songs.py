@@ -73,6 +73,7 @@ def test_track_addresses():
         ("Heroes (feat. Somebody Remix)", True),
         ("Heroes (feat. Somebody) - Club Mix", True),
         ("Heroes [Other RMX]", True),
+        ("Heroes (Soft Mix)", True),
         ("Heroes - 2011 Mix", False),
         ("Heroes - Stereo Mix", False),
         ("Heroes (Original Mix)", False),

@@ -34,7 +34,7 @@ _MAY_BE_VERSION = re.compile(r"[(\[【–—]| - | f(?:ea)?t")
 _MIX = re.compile(r"remix|[ -](?:re-)?mix\b|\brmx\b")
 # An artist's own mixes, and guests such as Little Mix.
 _NO_REMIX = re.compile(
-    r"(?:original|radio|single|album|stereo|mono|\d{4}|(?:feat|ft|with)\b[^()\[\]-]*) mix"
+    r"\b(?:original|radio|single|album|stereo|mono|\d{4}|(?:feat|ft|with)\b[^()\[\]-]*) mix"
 )
 
 
