@@ -99,7 +99,10 @@ def unqualified_key(name: str) -> str:
 
 def unaccented_key(name: str) -> str:
     """Also equal across accents."""
-    key = unqualified_key(name)
+    return unaccented(unqualified_key(name))
+
+
+def unaccented(key: str) -> str:
     if key.isascii():
         return key
     plain = _ACCENTS.sub("", unicodedata.normalize("NFD", key))

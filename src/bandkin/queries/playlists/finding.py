@@ -3,7 +3,6 @@
 import hashlib
 import os
 import re
-import unicodedata
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,7 +15,7 @@ from bandkin.files import expanded
 from bandkin.index import lookup
 from bandkin.index.snapshot import Index, kept
 from bandkin.names.credits import split_credit
-from bandkin.names.identity import tidy, words_key
+from bandkin.names.identity import tidy, unaccented, words_key
 from bandkin.names.songs import names_a_version, song_key, title_key, track_uri
 from bandkin.options import Option
 from bandkin.queries.options import Count
@@ -25,7 +24,6 @@ from bandkin.results import Table
 from bandkin.store.facts import Facts
 
 _DASH = re.compile(r" [-–—] ")
-_ACCENTS = re.compile("[\u0300-\u036f]")
 _BY = re.compile(r" by ")
 _LOOKED_THROUGH = 1_000
 
@@ -43,12 +41,8 @@ def _checksum(text: str) -> int:
     return zlib.crc32(text.encode(errors="replace"))
 
 
-def _unaccented(text: str) -> str:
-    return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", text))
-
-
 def _typed_key(title: str) -> str:
-    return _unaccented(song_key(title))
+    return unaccented(song_key(title))
 
 
 @kept("track keys", "tracks")
@@ -146,7 +140,7 @@ class TrackMatch:
 
 
 def _searchable(text: str) -> str:
-    return _unaccented(words_key(text))
+    return unaccented(words_key(text))
 
 
 def find_tracks(
