@@ -6,12 +6,13 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, SupportsIndex
+from typing import Any, SupportsIndex, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
+Rows = TypeVar("Rows", Array, Sequence[Any])
 
 # To look so many strings up, Arrow is worth its import.
 _MANY_WANTED = 20_000
@@ -43,8 +44,8 @@ def spans(starts: Array, lengths: Array) -> Array:
     return positions
 
 
-def pieces(rows: Array, size: int) -> Iterator[Array]:
-    """Consecutive slices of up to `size` rows, which are no copies."""
+def pieces(rows: Rows, size: int) -> Iterator[Rows]:
+    """Consecutive slices of up to `size` rows. Those of an array are no copies."""
     return (rows[start : start + size] for start in range(0, len(rows), size))
 
 

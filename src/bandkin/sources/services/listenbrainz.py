@@ -4,11 +4,12 @@ import datetime as dt
 import math
 from collections.abc import Iterator, Sequence
 
+from bandkin.arrays import pieces
 from bandkin.progress import tracked
 from bandkin.sources.records import BatchBuilder
 from bandkin.sources.services.hosts import Host, credential
 from bandkin.sources.services.job import Job
-from bandkin.sources.services.replies import chunks, entities, number, text
+from bandkin.sources.services.replies import entities, number, text
 
 HOST = Host(
     name="ListenBrainz",
@@ -38,7 +39,7 @@ def readings(job: Job, mbids: Sequence[str]) -> Iterator[tuple[dict[str, float],
     if token := credential("LISTENBRAINZ_TOKEN"):
         client.authorize("Token", token)
     client.remedy = "Set LISTENBRAINZ_TOKEN to the token in your ListenBrainz settings."
-    for asked in tracked("ListenBrainz", list(chunks(mbids, _ARTISTS_A_REQUEST))):
+    for asked in tracked("ListenBrainz", list(pieces(mbids, _ARTISTS_A_REQUEST))):
         reply = client.saved(
             "/1/popularity/artist",
             payload={"artist_mbids": asked},

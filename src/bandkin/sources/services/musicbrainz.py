@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from bandkin.arrays import pieces
 from bandkin.names.ids import parse_id
 from bandkin.progress import tracked
 from bandkin.sources.dumps.musicbrainz.artists import TERMS, describe, outside_ids, related
@@ -13,7 +14,7 @@ from bandkin.sources.services.client import Client, RefusedError
 from bandkin.sources.services.hosts import Host
 from bandkin.sources.services.job import Job, Subject
 from bandkin.sources.services.matching import Candidate, Claims, called, choices, stem
-from bandkin.sources.services.replies import Entity, chunks, dig, entities, number, text
+from bandkin.sources.services.replies import Entity, dig, entities, number, text
 
 HOST = Host(
     name="MusicBrainz",
@@ -169,7 +170,7 @@ class _Collector:
             self._take(Subject("", {"mbid": mbid}), mbid)
 
     def _batches(self) -> Iterator[Batch]:
-        for matches in chunks(list(self.matches.items()), _BATCH_ARTISTS):
+        for matches in pieces(list(self.matches.items()), _BATCH_ARTISTS):
             batch = BatchBuilder()
             for own_id, subject in matches:
                 entry = self._entry(own_id) or {}

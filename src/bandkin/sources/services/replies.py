@@ -1,10 +1,8 @@
 """Reading JSON in which any field may be missing, null, or of another type than documented."""
 
 import math
-from collections.abc import Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
-T = TypeVar("T")
 Entity = dict[str, Any]
 
 
@@ -37,8 +35,3 @@ def listed(value: Any, *keys: str) -> list[Any]:
 def entities(value: Any, *keys: str) -> list[Entity]:
     """The objects in a list, without the nulls."""
     return [entry for entry in listed(value, *keys) if isinstance(entry, dict)]
-
-
-def chunks(values: Sequence[T], size: int) -> Iterator[Sequence[T]]:
-    """As many values at a time as one request may ask about."""
-    return (values[start : start + size] for start in range(0, len(values), size))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from bandkin.arrays import pieces
 from bandkin.errors import InputError, ServiceError
 from bandkin.progress import tracked
 from bandkin.sources.services import spotify_sign_in as sign_in
@@ -13,7 +14,7 @@ from bandkin.sources.services.cache import Saved
 from bandkin.sources.services.client import RefusedError
 from bandkin.sources.services.hosts import Host, credential
 from bandkin.sources.services.job import Job
-from bandkin.sources.services.replies import chunks, entities, listed, text
+from bandkin.sources.services.replies import entities, listed, text
 
 API = Host(
     name="Spotify", address="https://api.spotify.com", variables=("BANDKIN_SPOTIFY_URL",), pause=0.2
@@ -119,7 +120,7 @@ class SpotifyApi:
         """Each id's "artists" or "audio-features": in batches, singly, or not at all."""
         found: dict[str, Saved] = {}
         singly: Sequence[str] = ()
-        for number, some in enumerate(tracked(f"Spotify's {kind}", list(chunks(ids, at_once)))):
+        for number, some in enumerate(tracked(f"Spotify's {kind}", list(pieces(ids, at_once)))):
             if (reply := self.get_if_allowed(f"/v1/{kind}", ids=",".join(some))) is None:
                 singly = ids[number * at_once :]
                 break

@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
+from bandkin.arrays import pieces
 from bandkin.names.ids import parse_id
 from bandkin.progress import tracked
 from bandkin.sources.services.client import Client
-from bandkin.sources.services.replies import chunks, entities, text
+from bandkin.sources.services.replies import entities, text
 
 _PREFIXES = {
     "wd": "http://www.wikidata.org/entity/",
@@ -56,7 +57,7 @@ def _over(client: Client, select: str, values: Iterable[str], where: str) -> lis
     variable = select.split()[0]
     return [
         row
-        for some in tracked("Wikidata", list(chunks(sorted(set(values)), _VALUES_A_QUERY)))
+        for some in tracked("Wikidata", list(pieces(sorted(set(values)), _VALUES_A_QUERY)))
         for row in _rows(
             client, f"SELECT {select} WHERE {{ VALUES {variable} {{ {' '.join(some)} }} {where} }}"
         )

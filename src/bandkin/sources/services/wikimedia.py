@@ -8,11 +8,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from urllib.parse import quote
 
+from bandkin.arrays import pieces
 from bandkin.errors import ServiceError
 from bandkin.sources.services.cache import today
 from bandkin.sources.services.client import RESUME, Client
 from bandkin.sources.services.hosts import Host
-from bandkin.sources.services.replies import Entity, chunks, dig, entities, number, text
+from bandkin.sources.services.replies import Entity, dig, entities, number, text
 
 # All projects share 200 requests a minute.
 WIKIPEDIA = Host(
@@ -59,7 +60,7 @@ class Page:
 def pages(client: Client, titles: Sequence[str], prop: str) -> dict[str, Page]:
     """The page that each title leads to, if any, with its "links", "categories" or "redirects"."""
     found = {}
-    for asked in chunks(list(filter(_TITLE.fullmatch, titles)), TITLES_A_REQUEST):
+    for asked in pieces(list(filter(_TITLE.fullmatch, titles)), TITLES_A_REQUEST):
         renamed: dict[str, str] = {}
         lists: dict[str, dict[str, None]] = defaultdict(dict)
         for reply in _continued(client, titles="|".join(asked), prop=prop, **_LISTS[prop]):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bandkin import progress
+from bandkin.arrays import pieces
 from bandkin.files import writing
 from bandkin.progress import tracked
 from bandkin.results import Table, counted
@@ -16,7 +17,6 @@ from bandkin.sources.services import dumps, wikidata, wikimedia
 from bandkin.sources.services.client import RefusedError
 from bandkin.sources.services.job import Job, Subject
 from bandkin.sources.services.matching import Claims
-from bandkin.sources.services.replies import chunks
 from bandkin.sources.services.wikimedia import TITLES_A_REQUEST, Page
 from bandkin.sources.services.wikipedia_lookup import PageFinder
 
@@ -83,7 +83,7 @@ class _Collector:
             batches = [
                 self._batch(some, advance)
                 for group in (subjects, newcomers)
-                for some in chunks(group, TITLES_A_REQUEST)
+                for some in pieces(group, TITLES_A_REQUEST)
             ]
         self.job.deliver(batches, terms=TERMS)
 
@@ -93,7 +93,7 @@ class _Collector:
     def _walk(
         self, label: str, subjects: Sequence[Subject], prop: str
     ) -> Iterator[tuple[Subject, Page]]:
-        for some in tracked(label, list(chunks(subjects, TITLES_A_REQUEST))):
+        for some in tracked(label, list(pieces(subjects, TITLES_A_REQUEST))):
             pages = self._pages(some, prop)
             for subject in some:
                 if page := pages.get(subject.ids["wikipedia"]):
@@ -124,7 +124,7 @@ class _Collector:
         items.sort(key=lambda item: (-linked[item.title], item.title))
 
         newcomers: list[Subject] = []
-        for some in chunks(items, TITLES_A_REQUEST):
+        for some in pieces(items, TITLES_A_REQUEST):
             genres = wikidata.genres(self.wikidata, [item.id for item in some])
             pages = wikimedia.pages(self.wikipedia, [item.title for item in some], "categories")
             for item in (item for item in some if item.title in pages):
