@@ -16,6 +16,12 @@ def titles(playlist):
     return [entry.title for entry in playlist]
 
 
+def popular(songs):
+    """A table of "artist,title,popularity" rows between semicolons, each with its own energy."""
+    rows = [f"{song},0.{at}\n" for at, song in enumerate(songs.split(";"), 1)]
+    return "artist,title,popularity,energy\n" + "".join(rows)
+
+
 def calm(*steps):
     return [f"calm {step}" for step in steps]
 
@@ -35,8 +41,7 @@ def test_given_tracks_take_turns(library):
 
 def test_a_title_means_its_far_best_known_song_and_needs_no_dash(catalog, write, caplog):
     songs = "Metal,Sand,79;Horse,Sand,35;Metal,One,70;You Too,One,75;Horse,Two,;Metal,Two,90"
-    rows = [f"{song},0.{at}\n" for at, song in enumerate(songs.split(";"), 1)]
-    catalog.import_(write("artist,title,popularity,energy\n" + "".join(rows)))
+    catalog.import_(write(popular(songs)))
     assert catalog.playlist("sand").title == "Like Metal - Sand"
     assert 'far better known "Metal - Sand"' in caplog.text
     for typed in "you too one", "One You Too", "You Too: One":
@@ -52,8 +57,7 @@ def test_a_remaster_counts_as_its_song_when_a_cover_has_the_plain_title(catalog,
         "Rapper,Juice - 2005 Remaster,76;Rapper,Juice,0;Singer,Juice,81;"
         "Band,Rain - Mono,80;Band,Rain,40;Cover,Rain,45"
     )
-    rows = [f"{song},0.{at}\n" for at, song in enumerate(songs.split(";"), 1)]
-    catalog.import_(write("artist,title,popularity,energy\n" + "".join(rows)))
+    catalog.import_(write(popular(songs)))
     for typed, meant in {
         "Sun": "Band - Sun - Remastered 2009",
         "Sun (Live)": "Band - Sun (Live)",
@@ -72,8 +76,7 @@ def test_what_is_typed_means_what_is_far_better_known(catalog, write):
         "Star,Hit,85;Star,Old - Single Version,6;Cover,Old,33;Cover,Star,20;Cover,Deep,60;"
         "Deep,Other,55;Star,Señor,90;Deep,Senor,30;Deep,Papá,20;Star,Papa,80"
     )
-    rows = [f"{song},0.{at}\n" for at, song in enumerate(songs.split(";"), 1)]
-    catalog.import_(write("artist,title,popularity,energy\n" + "".join(rows)))
+    catalog.import_(write(popular(songs)))
     for typed, title in {
         "Star": "Star radio",
         "Cover - Star": "Like Cover - Star",
