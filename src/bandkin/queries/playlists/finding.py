@@ -155,11 +155,11 @@ def find_tracks(
     keys = index.held(
         "track words", lambda: [_searchable(label(facts, track)) for track in range(len(tracks))]
     )
-    found = list(range(len(tracks)))
-    for word in map(_searchable, text.split()):
+    found, typed = list(range(len(tracks))), _searchable(text)
+    for word in typed.split():
         found = [track for track in found if word in keys[track]]
     # The best known are enough to look through, of however many have a short word.
-    has_file, typed = np.diff(tracks.paths.offsets) > 0, _searchable(text)
+    has_file = np.diff(tracks.paths.offsets) > 0
     order = np.lexsort((-np.nan_to_num(tracks.popularity[found]), ~has_file[found]))
     best = [found[at] for at in order[:_LOOKED_THROUGH]]
     best.sort(key=lambda track: not _searchable(tracks.titles[track]).startswith(typed))
