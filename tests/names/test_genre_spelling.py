@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from bandkin.names.genres import genre_key, genre_words
 
 ONE_GENRE_EACH = [
-    ["hip hop", "Hip-Hop", "hiphop", "Hip hop music", "Hip-hop (music)", "hip_hop"],
+    ["hip hop", "Hip-Hop", "hiphop", "Hip hop music", "Hip-hop (music)", "hip_hop", "hip − hop"],
     ["R&B", "rhythm and blues", "R & B", "RnB", "R'n'B", "r&amp;b", "Rhythm & Blues", "R&B music"],
     ["UK R&B", "uk rhythm and blues"],
     ["Rock and roll", "rock 'n' roll", "rock n’ roll", "rock'n'roll", "rock-and-roll"],

@@ -1,3 +1,4 @@
+import itertools
 import random
 
 import pytest
@@ -16,6 +17,7 @@ MBID = "5700dcd4-c139-4f31-aa3e-6382b9af9032"
     [
         ("JAY-Z", "Jay Z"),
         ("blink‐182", "Blink-182"),
+        ("—", "-"),
         ("Guns N’ Roses", "guns n' roses"),
         ("Bjo\u0308rk", "BJÖRK"),
         ("ＹＯＡＳＯＢＩ", "Yoasobi"),
@@ -55,6 +57,9 @@ def test_loose_matches(one, other):
     [
         ("!!!", "+/-"),
         ("-", "--"),
+        ("‐", "‐‐"),
+        ("-", "_"),
+        ("—", ", The"),
         ("!!!", "???"),
         ("The The", "Them"),
         ("Мой", "Мои"),
@@ -68,7 +73,13 @@ def test_different_names_never_match(one, other):
 
 @given(st.text(max_size=12).map(tidy).filter(bool))
 def test_a_name_never_has_an_empty_key(name):
-    assert all(key(name) for key in KEYS)
+    assert all(key(name).strip() for key in KEYS)
+
+
+def test_nor_has_a_name_made_only_of_what_keys_leave_out():
+    left_out = [*"-‐—−－_ ,.&+'´\u0301", "The", "and", "(band)"]
+    names = {tidy("".join(parts)) for parts in itertools.product(left_out, repeat=3)} - {""}
+    assert [name for name in names if not all(key(name).strip() for key in KEYS)] == []
 
 
 @pytest.mark.parametrize(

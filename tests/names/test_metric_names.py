@@ -51,3 +51,8 @@ def test_a_typed_name_finds_the_stored_one(typed, stored):
 def test_no_metric_is_guessed(typed, problem):
     with pytest.raises(InputError, match=f"{problem}.*monthly_listeners, pk_listeners"):
         find_metric(typed, STORED)
+
+
+def test_a_metric_named_by_a_symbol_is_not_meant_by_another():
+    with pytest.raises(InputError, match="no metric"):
+        find_metric("👎", ["👍", "followers"])

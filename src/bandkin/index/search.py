@@ -92,7 +92,7 @@ def fame(index: Index) -> Array:
 
 def likenesses(index: Index, text: str) -> dict[int, float]:
     """The artists with a spelling like the text, and how like it is, out of 100."""
-    if not (key := loose_key(text).strip()):
+    if not (key := loose_key(text)):
         return {}
     if isinstance(index, BackedIndex):
         found = likenesses(index.base, text)

@@ -9,9 +9,7 @@ _INVISIBLE: dict[int, str | None] = {
     **dict.fromkeys(range(0xD800, 0xE000), "\ufffd"),
 }
 _TYPOGRAPHY = str.maketrans(
-    dict.fromkeys("‐‑‒–—―−﹣-_", " ")
-    | dict.fromkeys("‘’‚‛ʼʻ`´′", "'")
-    | dict.fromkeys("“”„‟«»", '"')
+    dict.fromkeys("‐‑‒–—―−﹣", "-") | dict.fromkeys("‘’‚‛ʼʻ`´′", "'") | dict.fromkeys("“”„‟«»", '"')
 )
 # Letters that Unicode does not decompose into a base and an accent.
 _PLAIN_LETTERS = str.maketrans(
@@ -58,7 +56,7 @@ def is_various_artists(credit: str) -> bool:
 
 def _without_article(folded: str) -> str:
     if "the" in folded:
-        folded = _ARTICLE.sub("", folded)
+        folded = _ARTICLE.sub("", folded) or folded
     return _AND.sub("&", folded) if "&" in folded or "+" in folded or " and " in folded else folded
 
 
@@ -79,7 +77,9 @@ def words_key(name: str) -> str:
             return " ".join(name.lower().split())
     else:
         name = unicodedata.normalize("NFKC", name.translate(_INVISIBLE).translate(_TYPOGRAPHY))
-    return " ".join(name.casefold().translate(_TYPOGRAPHY).split()) or name
+    folded = name.casefold().translate(_TYPOGRAPHY)
+    # A name of dashes alone has nothing else to be told by.
+    return " ".join(folded.replace("-", " ").replace("_", " ").split() or folded.split())
 
 
 def exact_key(name: str) -> str:

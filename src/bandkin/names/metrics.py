@@ -75,7 +75,7 @@ def is_public(name: str) -> bool:
 
 def metric_key(name: str) -> str:
     """Equal across case and spacing."""
-    return "".join(_words(name))
+    return "".join(_words(name) or name.split())
 
 
 def find_metric(typed: str, stored: Collection[str], joined: Mapping[str, str] = {}) -> str:
