@@ -27,6 +27,14 @@ def test_every_row_has_its_nearest_centre_and_no_cluster_is_empty(rows, k, form)
 
 
 @pytest.mark.parametrize("form", [np.asarray, csr_array])
+@pytest.mark.parametrize("scale", [0.01, 1, 100])
+def test_rows_of_any_length_have_their_nearest_centre(form, scale):
+    rows = np.random.default_rng(0).normal(size=(200, 6)) * scale
+    found = KMeans(form(rows)).fit(5)
+    assert found.labels.tolist() == cdist(rows, found.centres).argmin(axis=1).tolist()
+
+
+@pytest.mark.parametrize("form", [np.asarray, csr_array])
 def test_inertia_is_as_low_as_scikit_learns_on_more_rows_than_the_sample(form):
     random = np.random.default_rng(0)
     rows = random.random((30_000, 8)) * (random.random((30_000, 8)) < np.linspace(0.1, 0.6, 8))
