@@ -97,6 +97,6 @@ def export(folder: Path, what: str) -> Export:
         arrow = connection.sql(query(connection) if callable(query) else query).to_arrow_table()
         # DuckDB refuses a `COLUMNS` that is empty, which "padding" prevents.
         unused = {"padding"}
-        if not value(connection, "SELECT count(handle) FROM artists"):
+        if not value(connection, "SELECT count(id) FROM named"):
             unused |= {"artist_id", "source_id", "target_id"}
     return Export(arrow.select([name for name in arrow.column_names if name not in unused]))

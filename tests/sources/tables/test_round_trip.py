@@ -52,6 +52,13 @@ def test_every_kind_of_fact_through_csv_and_json(full, run, write, tmp_path):
     assert everything(copy) == facts
 
 
+def test_a_name_in_doubt_adds_no_empty_id_columns(catalog, write, tmp_path):
+    catalog.import_(write("artist,fans\n#,1\n-#,2\nLow,3\n"), write("source,target\nLow,#-\n"))
+    facts = everything(catalog)
+    assert facts["links"] == [{"source": "Low", "target": "#-", "weight": 1, "kind": "link"}]
+    assert everything(reimported(catalog, tmp_path)) == facts
+
+
 TEXT = st.text("aé音 ,;|\"'=-[]#1.", min_size=1, max_size=6)
 
 
