@@ -1,11 +1,14 @@
 import csv
+import importlib
 import io
 import itertools
+import pkgutil
 from dataclasses import dataclass
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+import bandkin
 from bandkin import Catalog
 from bandkin.cli.app import main
 from bandkin.queries.references import starter_folder
@@ -23,6 +26,10 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# Hypothesis also draws the constants of whichever of our modules are loaded. With all of them
+# loaded, its examples do not depend on which tests ran before.
+for module in pkgutil.walk_packages(bandkin.__path__, "bandkin."):
+    importlib.import_module(module.name)
 
 
 @pytest.fixture(scope="session", autouse=True)

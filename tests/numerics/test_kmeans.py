@@ -12,7 +12,10 @@ from bandkin.numerics import choosing_k
 from bandkin.numerics.kmeans import KMeans, largest_first
 
 small_rows = arrays(
-    np.float32, st.tuples(st.integers(1, 25), st.integers(1, 4)), elements=st.integers(0, 3)
+    np.float32,
+    st.tuples(st.integers(1, 25), st.integers(1, 4)),
+    elements=st.integers(0, 3),
+    fill=st.nothing(),
 )
 
 
