@@ -87,7 +87,7 @@ def sparse_pass(
             column, value = indices[entry], data[entry]
             for centre in range(k):
                 scores[centre] += value * scaled[column, centre]
-        least = np.iinfo(np.int64).max
+        least = np.int64(np.iinfo(np.int64).max)
         for centre in range(k):
             least = min(least, (np.int64(bits[centre]) << 32) | centre)
         nearest = least & 0xFFFFFFFF
