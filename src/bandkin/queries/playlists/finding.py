@@ -88,8 +88,9 @@ def versions(index: Index, title: str, credit: str = "") -> list[int]:
         artists = {artist for name in names for artist in lookup.matches(facts.artists, name)}
         found = [track for track in found if artists.intersection(credited(facts, track))]
     # A title may be typed without its accents, but those that are typed count.
-    exact = [track for track in found if song_key(facts.tracks.titles[track]) == song_key(title)]
-    return exact if exact and song_key(title) != key else found
+    if (accented := song_key(title)) == key:
+        return found
+    return [track for track in found if song_key(facts.tracks.titles[track]) == accented] or found
 
 
 def readings(text: str) -> Iterator[tuple[str, str]]:
@@ -126,8 +127,10 @@ def matching_tracks(index: Index, text: str) -> list[int]:
     titles = index.facts.tracks.titles
     for title, credit in readings(tidy(text)):
         if found := versions(index, title, credit):
-            exact = [at for at in found if title_key(titles[at]) == title_key(title)]
-            return exact if exact and names_a_version(title) else found
+            if not names_a_version(title):
+                return found
+            key = title_key(title)
+            return [at for at in found if title_key(titles[at]) == key] or found
     return []
 
 
