@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from bandkin.names.identity import loose_key, tidy
+from bandkin.names.identity import DASHES, loose_key, tidy
 
 # "Grime (music genre)" is grime, while "Trap (EDM)" and "Trap (hip hop)" stay two genres.
 _FILLER = re.compile(r"\((?:[\w ]* )?(?:music|genre|style|movement)\)|(?<=\S) music(?=$| ?\()")
 _AND = re.compile(r"&|(?<=\w)(?:[ -]'?n'?[ -]|'n'?[ -]?|[ -]and[ -])(?=\w)")
-_SEPARATORS = re.compile(r"[\s\-‐-―−﹣_/.,:;()\[\]]+")
+_SEPARATORS = re.compile(rf"[\s\-{DASHES}_/.,:;()\[\]]+")
 
 
 def _spelled_words(tag: str) -> list[str]:

@@ -8,8 +8,9 @@ _INVISIBLE: dict[int, str | None] = {
     # Lone surrogates, which undecodable arguments and file names leave behind.
     **dict.fromkeys(range(0xD800, 0xE000), "\ufffd"),
 }
+DASHES = "‐‑‒–—―−﹣"
 _TYPOGRAPHY = str.maketrans(
-    dict.fromkeys("‐‑‒–—―−﹣", "-") | dict.fromkeys("‘’‚‛ʼʻ`´′", "'") | dict.fromkeys("“”„‟«»", '"')
+    dict.fromkeys(DASHES, "-") | dict.fromkeys("‘’‚‛ʼʻ`´′", "'") | dict.fromkeys("“”„‟«»", '"')
 )
 # Letters that Unicode does not decompose into a base and an accent.
 _PLAIN_LETTERS = str.maketrans(

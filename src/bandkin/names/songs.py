@@ -28,7 +28,7 @@ _VERSION = re.compile(
     r"|feat|ft|featuring|prod)\b|^\W*(?:with|from) "
 )
 _BRACKETED = re.compile(r"[(\[【][^()\[\]【】]*[)\]】]")
-_DASH = re.compile(r" [-–—] ")
+TITLE_DASH = re.compile(r" [-–—] ")
 _GUESTS = re.compile(r" (?:feat\.?|ft\.|featuring) .*")
 _MAY_BE_VERSION = re.compile(r"[(\[【–—]| - | f(?:ea)?t")
 _MIX = re.compile(r"remix|[ -](?:re-)?mix\b|\brmx\b")
@@ -81,7 +81,7 @@ def song_key(title: str) -> str:
     folded = _folded(title)
     if not _MAY_BE_VERSION.search(folded):
         return _key(folded)
-    song, *suffixes = _DASH.split(_BRACKETED.sub(_unless_version, folded))
+    song, *suffixes = TITLE_DASH.split(_BRACKETED.sub(_unless_version, folded))
     for suffix in suffixes:
         if _VERSION.search(suffix):
             break

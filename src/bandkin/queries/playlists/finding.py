@@ -16,14 +16,13 @@ from bandkin.index import lookup
 from bandkin.index.snapshot import Index, kept
 from bandkin.names.credits import split_credit
 from bandkin.names.identity import tidy, unaccented, words_key
-from bandkin.names.songs import names_a_version, song_key, title_key, track_uri
+from bandkin.names.songs import TITLE_DASH, names_a_version, song_key, title_key, track_uri
 from bandkin.options import Option
 from bandkin.queries.options import Count
 from bandkin.queries.workspace import Workspace
 from bandkin.results import Table
 from bandkin.store.facts import Facts
 
-_DASH = re.compile(r" [-–—] ")
 _BY = re.compile(r" by ")
 _LOOKED_THROUGH = 1_000
 
@@ -95,7 +94,7 @@ def versions(index: Index, title: str, credit: str = "") -> list[int]:
 
 def readings(text: str) -> Iterator[tuple[str, str]]:
     """Each way to take the text as a title and a credit, likeliest first."""
-    dashes = [(text[: at.start()], text[at.end() :]) for at in _DASH.finditer(text)]
+    dashes = [(text[: at.start()], text[at.end() :]) for at in TITLE_DASH.finditer(text)]
     yield from ((title, credit) for credit, title in dashes)
     yield from dashes
     yield from ((text[: at.start()], text[at.end() :]) for at in _BY.finditer(text))

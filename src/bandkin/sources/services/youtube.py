@@ -12,6 +12,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from bandkin.errors import InputError, ServiceError
+from bandkin.names.songs import TITLE_DASH
 from bandkin.progress import tracked
 from bandkin.results import counted
 from bandkin.sources.music.reader import read_files
@@ -28,7 +29,6 @@ TERMS = "Downloaded audio belongs to its rights holders."
 
 _OWN_HOSTS = re.compile(r"(?:[\w-]+\.)*(?:youtube\.com|youtube-nocookie\.com|youtu\.be)")
 _CHANNEL_SUFFIX = re.compile(r" - Topic$|VEVO$")
-_TITLE_DASH = re.compile(r" [-–—] ")
 _VIDEO_LABEL = re.compile(
     r" *[(\[](?:official|lyrics?|audio|music video|HD|4K)\b[^)\]]*[)\]]", re.I
 )
@@ -84,7 +84,7 @@ def _credit(wanted: _Wanted, audio: Entity) -> tuple[list[str], str]:
     """The artists and the title: the user's word first, then the site's, then "Artist - Title"."""
     title = _VIDEO_LABEL.sub("", audio["title"]) or audio["title"]
     artists = [wanted.artist] if wanted.artist else audio["artists"]
-    before, *after = _TITLE_DASH.split(title, maxsplit=1)
+    before, *after = TITLE_DASH.split(title, maxsplit=1)
     if after and (not artists or artists[0].casefold() in before.casefold()):
         artists, title = artists or [before], after[0]
     channel = _CHANNEL_SUFFIX.sub("", audio["channel"])
