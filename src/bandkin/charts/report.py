@@ -6,6 +6,7 @@ from datetime import date
 from decimal import Decimal
 from pathlib import PurePath
 
+from bandkin.arrays import pieces
 from bandkin.charts.page import render
 from bandkin.names.countries import country_name
 from bandkin.names.metrics import lower_is_better
@@ -80,12 +81,12 @@ def _paths(metric: str, history: History) -> list[list[tuple[float, float]]]:
     return [list(zip(across, line, strict=True)) for line in down]
 
 
-def _overview_metrics(sheets: Sequence[Sheet]) -> list[list[tuple[str, str]]]:
+def _overview_metrics(sheets: Sequence[Sheet]) -> list[Sequence[tuple[str, str]]]:
     """The roster's measured metrics with the latest date of each, in runs that fit a page."""
     rows = (line.standings[0] for sheet in sheets for line in sheet.figures.lines)
     dates = dict(sorted((row.metric, row.date or "") for row in rows))
     measured = [each for each in dates.items() if each[1]] or list(dates.items())
-    return [measured[at : at + _METRICS_ACROSS] for at in range(0, len(measured), _METRICS_ACROSS)]
+    return list(pieces(measured, _METRICS_ACROSS))
 
 
 def report_page(sheets: Sequence[Sheet], info: Info, *, with_overview: bool) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from bandkin import progress
-from bandkin.arrays import Array
+from bandkin.arrays import Array, pieces
 from bandkin.workers import Crash, run_tasks
 
 # Up to this many rows, every pair is compared.
@@ -54,9 +54,9 @@ def _cells(rows: Array) -> list[tuple[Array, Array]]:
     partition = KMeans(rows).fit(len(rows) // _CELL_ROWS)
     # Many equal rows fall into one cell: cut it, so that the work stays linear.
     members = [
-        inside[start : start + 2 * _CELL_ROWS]
-        for inside in (np.flatnonzero(partition.labels == c) for c in np.unique(partition.labels))
-        for start in range(0, len(inside), 2 * _CELL_ROWS)
+        inside
+        for cell in np.unique(partition.labels)
+        for inside in pieces(np.flatnonzero(partition.labels == cell), 2 * _CELL_ROWS)
     ]
     centres = np.stack([rows[inside].mean(axis=0) for inside in members])
     gaps = _squared_distances(centres, centres)
@@ -90,9 +90,9 @@ def nearest_rows(rows: Array, k: int, search: Search | None = None) -> Nearest:
     # Each core takes a block, which leaves none for the matrix library's own threads.
     with progress.task("Finding neighbours", len(rows)) as advance, threadpool_limits(1):
         blocks = (
-            (inside[start : start + _BLOCK_ROWS], candidates)
+            (some, candidates)
             for inside, candidates in _cells(rows)
-            for start in range(0, len(inside), _BLOCK_ROWS)
+            for some in pieces(inside, _BLOCK_ROWS)
         )
         for (points, _), found in run_tasks(
             lambda block: find(block[0], block[1], k), blocks, threads=True

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from bandkin.arrays import Array, offsets_of
+from bandkin.arrays import Array, offsets_of, pieces
 from bandkin.audio.settings import Settings, feature_names
 from bandkin.errors import InputError
 from bandkin.sources.libraries.cues import Cue
@@ -216,8 +216,7 @@ def delivery_of(
 
 
 def _batches(tracks: Sequence[_Track], settings: Settings, cache_folder: Path) -> Iterator[Batch]:
-    for start in range(0, len(tracks), _TRACKS_PER_BATCH):
-        some = tracks[start : start + _TRACKS_PER_BATCH]
+    for some in pieces(tracks, _TRACKS_PER_BATCH):
         with open_cache(cache_folder, settings) as cache:
             analyses = [
                 _within(track, *cache.analysis(track.digest).arrays(), settings) for track in some

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from bandkin import progress
+from bandkin.arrays import pieces
 from bandkin.index.snapshot import Index
 from bandkin.names.lyrics import clean, words
 from bandkin.queries.identify.attribution import STRANGE, STRANGE_CHANCE, Attribution
@@ -25,8 +26,7 @@ def identify_texts(
     model, names = trained(index, method)
     short = []
     with progress.task("Identifying", len(texts)) as advance:
-        for start in range(0, len(texts), _BATCH_TEXTS):
-            batch = texts[start : start + _BATCH_TEXTS]
+        for batch in pieces(texts, _BATCH_TEXTS):
             songs = [Song(clean(text)) for _, text in batch]
             predictions = model.predict(songs)
             for at, ((label, _), song) in enumerate(zip(batch, songs, strict=True)):
